@@ -37,7 +37,7 @@ def test_an_effect_starts_at_once_and_neither_clicks_nor_clips(path):
 
 def test_frequent_effects_are_quieter():
     names = ["soft", "move", "turn", "drop", "clear1", "clear2", "clear3", "clear4", "perfect"]
-    assert sorted(reversed(names), key=lambda name: np.sum(read(name) ** 2)) == names
+    assert all(np.diff([np.sum(read(name) ** 2) for name in names]) > 0)
 
 
 def test_combos_rise():

@@ -30,7 +30,7 @@ def fade(signal: Signal, attack: float, release: float) -> Signal:
     """Ease a mono signal in and out, so that neither end clicks."""
     time = np.arange(len(signal)) / RATE
     ramps = np.minimum(time / attack, 1), np.minimum(time[::-1] / release, 1)
-    return signal * (np.sin(ramps[0] * np.pi / 2) * np.sin(ramps[1] * np.pi / 2)) ** 2
+    return np.asarray(signal * (np.sin(ramps[0] * np.pi / 2) * np.sin(ramps[1] * np.pi / 2)) ** 2)
 
 
 def mix(parts: Iterable[tuple[float, Signal]]) -> Signal:
@@ -51,7 +51,7 @@ def band(signal: Signal, low: float, high: float) -> Signal:
 
 def noise(seconds: float, low: float, high: float, seed: int = 0) -> Signal:
     signal = band(np.random.default_rng(seed).normal(size=round(seconds * RATE)), low, high)
-    return signal / np.abs(signal).max()
+    return signal / float(np.abs(signal).max())
 
 
 def reverb(signal: Signal, seconds: float, seed: int = 0) -> Signal:
