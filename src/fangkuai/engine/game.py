@@ -1,0 +1,185 @@
+"""A game, as its callers drive it. Each input is logged, and returns the events that it caused."""
+
+from dataclasses import asdict
+from typing import Any, Self
+
+from . import field
+from .clock import timing
+from .errors import FangkuaiError
+from .events import Event, Rewound
+from .handling import Action, Handling
+from .pile import Pile
+from .schema import refuse
+from .state import State
+from .tables import NEVER
+from .timed import TimedWell
+from .well import Placement
+
+MOST_GARBAGE = 200
+"""Waiting rows beyond this many could never rise before the game ended."""
+
+PRESSES = {action: f"+{action}" for action in Action}
+RELEASES = {action: f"-{action}" for action in Action}
+TAPS = {action: action.value for action in Action}
+
+
+class Game(TimedWell):
+    """Time is whole microseconds, and passes only in `advance`.
+
+    However a span is cut into calls, the outcome is the same. At one instant, deadlines come first, then
+    inputs in the order of arrival. After the end, inputs do nothing and time stands still.
+    """
+
+    __slots__ = ()
+
+    @property
+    def time(self) -> int:
+        return self.clock.now
+
+    @property
+    def next_due(self) -> int | None:
+        """The time at which the game next does something by itself, if it ever will."""
+        due = self.clock.next_due()
+        return None if due >= NEVER else due
+
+    @property
+    def handling(self) -> Handling:
+        return self.timing.handling
+
+    @handling.setter
+    def handling(self, handling: Handling) -> None:
+        if handling != self.timing.handling and self._input("handling", asdict(handling)):
+            self.timing = timing(self.rules, handling)
+
+    def advance(self, microseconds: int) -> list[Event]:
+        if type(microseconds) is not int or microseconds < 0:
+            raise refuse("advance", "a whole number of microseconds, 0 or more", microseconds)
+        self._events = []
+        self._run(min(self.clock.now + microseconds, NEVER - 1))
+        return self._events
+
+    def press(self, action: Action) -> list[Event]:
+        """A key goes down. One that is already down does nothing."""
+        if self._input(PRESSES.get(action) or _unknown(action)):
+            self._key_down(action)
+            self._run(self.clock.now)
+        return self._events
+
+    def release(self, action: Action) -> list[Event]:
+        if self._input(RELEASES.get(action) or _unknown(action)):
+            self._key_up(action)
+        return self._events
+
+    def tap(self, action: Action) -> list[Event]:
+        """Press and release in no time: always one step, whatever the handling."""
+        if self._input(TAPS.get(action) or _unknown(action)):
+            if self.clock.down:
+                self._key_down(action)
+                self._run(self.clock.now)
+                self._key_up(action)
+            else:
+                self._act(action)
+        return self._events
+
+    def place(self, placement: Placement) -> list[Event]:
+        """Lock the piece at one of its `placements`, and run through any delay until the next is in play."""
+        if placement.origin != self._origin():
+            placement = self.placement(placement.landing, placement.hold)
+        s, t = self.state, self.tables
+        index, x, y, spin = placement.landing
+        self._input("place", [index, x, y, spin, placement.hold])
+        if placement.hold:
+            self._hold()
+        rows = max(0, s.y - t.forms[s.form].box_y - (y - t.forms[index].box_y))
+        s.score += rows * t.hard_drop_score
+        s.form, s.x, s.y = index, x, y
+        self._lock(dropped=rows, spin=spin)
+        self._run(self.clock.now if self.clock.spawn_at == NEVER else self.clock.spawn_at)
+        return self._events
+
+    def placement(self, landing: tuple[int, ...], hold: bool = False) -> Placement:
+        """The placement on offer that has this form, x and y."""
+        for placement in self.placements(hold):
+            if placement.landing[:3] == landing[:3] and placement.hold == hold:
+                return placement
+        raise FangkuaiError("the piece in play cannot reach that placement")
+
+    def receive(self, rows: int) -> list[Event]:
+        """Take an attack. Its rows share one hole, and wait until a piece locks without a clear."""
+        if type(rows) is not int or rows < 1:
+            raise refuse("receive", "a whole number of rows, 1 or more", rows)
+        if self._input("garbage", rows) and self.incoming < MOST_GARBAGE:
+            self.waiting += ((min(rows, MOST_GARBAGE), self._pick_column(self.tables.width)),)
+        return self._events
+
+    def cheat(self) -> list[Event]:
+        """Remove the bottom row, where the rules allow it."""
+        s, t = self.state, self.tables
+        if not (self.rules.cheat and s.live and s.bits):
+            return []
+        # A piece under an overhang comes down with it, and on the floor there is no room for that.
+        crushed = not field.fits(s.bits >> t.stride, t, t.forms[s.form], s.x, s.y)
+        if crushed and s.y == 0:
+            return []
+        self._input("cheat")
+        self._sweep(1)
+        s.y -= crushed
+        self._stack_moved()
+        self._run(self.clock.now)
+        return self._events
+
+    def undo(self) -> list[Event]:
+        """Go back to the start of the last piece, where the rules allow it. Time goes on."""
+        if self.past is None or len(self.past) < 1 + self.state.live or not self._input("undo"):
+            return []
+        if self.state.live:
+            self.future = self.future or Pile()
+            self.future.append(self.past.pop())
+        return self._restore(self.past, -1)
+
+    def redo(self) -> list[Event]:
+        if self.past is None or not self.future or not self._input("redo"):
+            return []
+        return self._restore(self.future, 1)
+
+    def copy(self) -> Self:
+        """An independent game in the same position. It costs the same however long the game has run."""
+        twin = object.__new__(type(self))
+        twin.setup, twin.rules, twin.tables, twin.timing = self.setup, self.rules, self.tables, self.timing
+        twin.state, twin.clock, twin.log = self.state.copy(), self.clock.copy(), self.log.copy()
+        twin.paint, twin.waiting = self.paint, self.waiting
+        twin.past = None if self.past is None else self.past.copy()
+        twin.future = None if self.future is None else self.future.copy()
+        twin._events = []
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        return f"<Game {self.rules.name!r} seed={self.setup.seed} pieces={self.pieces} score={self.score}>"
+
+    def _input(self, name: str, value: Any = None) -> bool:
+        """Log an input and start its list of events. Returns whether the game is still on."""
+        self._events = []
+        if self.state.over:
+            return False
+        self.log.append((self.clock.now, name, value))
+        return True
+
+    def _restore(self, source: Pile[Any], pieces: int) -> list[Event]:
+        assert self.past is not None
+        state, self.paint = snapshot = source.pop()
+        self.past.append(snapshot)
+        self.state = State(*state)
+        self.clock.spawn_at = NEVER
+        self._events.append(Rewound(pieces))
+        self._entered()
+        self._run(self.clock.now)
+        return self._events
+
+
+def _unknown(action: object) -> str:
+    raise refuse("action", "an Action", action)

@@ -1,0 +1,280 @@
+"""How a game moves through time: gravity, auto-repeat, lock delay, and the delays between pieces."""
+
+from typing import Any
+
+from . import moves, scoring
+from .clock import STEP_WAIT, Clock, timing
+from .events import SPINS, Ended, HardDropped, Held, Shifted, SoftDropped, Turned
+from .handling import QUARTERS, SHIFTS, Action
+from .pile import Pile
+from .state import values
+from .tables import NEVER
+from .well import Setup, Well
+
+Entry = tuple[int, str, Any]
+"""A line of a game's log: the time, the name of an input or "lock", and its value if it has one."""
+Snapshot = tuple[tuple[Any, ...], int]
+
+SECOND = 1_000_000
+# Looking up a member of an enum is slow, and these are on the path of each key.
+SOFT_DROP, HARD_DROP = Action.SOFT_DROP, Action.HARD_DROP
+_SHIFTED = {dx: Shifted(dx) for dx in SHIFTS.values()}
+_TURNED = tuple(Turned(spin) for spin in SPINS)
+
+
+class TimedWell(Well):
+    """The part of `Game` that answers keys and deadlines."""
+
+    __slots__ = ("clock", "future", "log", "past", "timing")
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        rules = setup.rules
+        self.timing = timing(rules, setup.handling)
+        self.clock = Clock(
+            0, rules.goal_seconds * SECOND or NEVER, rise_at=rules.rise_seconds * SECOND or NEVER
+        )
+        self.log: Pile[Entry] = Pile()
+        self.past: Pile[Snapshot] | None = Pile() if rules.undo else None
+        """The position at the start of each piece, up to the one in play."""
+        self.future: Pile[Snapshot] | None = None
+        self._spawn()
+
+    def _run(self, until: int) -> None:
+        """Meet each deadline up to and including `until`."""
+        c = self.clock
+        while (due := c.next_due()) <= until:
+            c.now = due
+            if due == c.end_at:
+                self.state.won = True
+                self._end()
+            elif due == c.spawn_at:
+                self._spawn()
+            elif due == c.shift_at:
+                self._repeat_shift()
+            elif due == c.fall_at:
+                self._fall()
+            elif due == c.soft_at:
+                self._repeat_soft_drop()
+            elif due == c.lock_at:
+                self._lock(by_itself=True)
+            else:
+                self._rise()
+        if not self.state.over:
+            c.now = until
+
+    def _key_down(self, action: Action) -> None:
+        c = self.clock
+        if action in c.down:
+            return
+        c.down += (action,)
+        if action in SHIFTS:
+            self._steer(SHIFTS[action])
+        elif action == SOFT_DROP and self.rules.soft_drop != "drop":
+            c.soft_at = c.now + (
+                STEP_WAIT if self.rules.soft_drop == "step" else max(1, self._soft_interval())
+            )
+        if not self._act(action) and action in SHIFTS and self.rules.wall_charge and self.state.live:
+            c.shift_at, c.shift_waits = NEVER, True
+
+    def _key_up(self, action: Action) -> None:
+        c = self.clock
+        if action not in c.down:
+            return
+        c.down = tuple([key for key in c.down if key != action])
+        if SHIFTS.get(action) == c.direction:
+            self._steer(sum(SHIFTS.get(key, 0) for key in c.down))
+        elif action == SOFT_DROP:
+            c.soft_at, c.soft_waits = NEVER, False
+
+    def _steer(self, direction: int) -> None:
+        c = self.clock
+        c.direction, c.shift_waits = direction, False
+        c.shift_at = c.now + self.timing.das if direction else NEVER
+
+    def _act(self, action: Action) -> bool:
+        """Do what one press does. Returns whether it did anything."""
+        s = self.state
+        if not s.live:
+            return False
+        if action in SHIFTS:
+            s.keys += 1
+            return self._shift(SHIFTS[action])
+        if action in QUARTERS:
+            s.keys += 1
+            return self._turn(QUARTERS[action])
+        if action == HARD_DROP:
+            return self.rules.hard_drop and self._hard_drop()
+        if action == SOFT_DROP:
+            return self._hard_drop() if self.rules.soft_drop == "drop" else self._soft_drop()
+        return self._hold()
+
+    def _shift(self, dx: int) -> bool:
+        if not moves.shift(self.state, self.tables, dx):
+            return False
+        self._events.append(_SHIFTED[dx])
+        self._moved()
+        return True
+
+    def _turn(self, quarters: int) -> bool:
+        s, t = self.state, self.tables
+        if not moves.turn(s, t, quarters):
+            if t.forms[s.form].turns[1].target == s.form:
+                self._events.append(_TURNED[0])  # An O answers the key, but has not moved.
+            return False
+        self._events.append(_TURNED[moves.spin(s, t) if s.resting else 0])
+        self._moved()
+        return True
+
+    def _hold(self) -> bool:
+        kind = self.tables.stamps[self.state.form].letter
+        if not moves.hold(self.state, self.tables):
+            return False
+        self._events.append(Held(kind))
+        self._entered()
+        return True
+
+    def _hard_drop(self) -> bool:
+        s, t = self.state, self.tables
+        if self.clock.now < self.clock.guard_until:
+            return False
+        rows = moves.descend(s, t, t.rows, t.hard_drop_score)
+        if self.rules.hard_drop_locks:
+            self._lock(dropped=rows)
+        elif rows:
+            self._events.append(HardDropped(self.piece_at(s.form, s.x, s.y), rows))
+            self._moved()
+        return True
+
+    def _soft_drop(self) -> bool:
+        rules = self.rules
+        if rows := moves.descend(self.state, self.tables, rules.soft_drop_rows, rules.soft_drop_score):
+            self._events.append(SoftDropped(rows))
+            if rules.soft_drop == "fall":
+                self.clock.fall_at = self._after_gravity()
+            self._moved()
+        elif rules.soft_drop_locks:
+            self._lock()
+        return rows > 0 or rules.soft_drop_locks
+
+    def _repeat_shift(self) -> None:
+        c = self.clock
+        c.shift_at = c.now + self.timing.arr
+        if not (self.state.live and self._shift(c.direction)):
+            c.shift_at, c.shift_waits = NEVER, True
+
+    def _repeat_soft_drop(self) -> None:
+        c = self.clock
+        c.soft_at = c.now + self._soft_interval()
+        if not (self.state.live and self._soft_drop()):
+            c.soft_at, c.soft_waits = NEVER, not self.rules.soft_drop_locks
+
+    def _fall(self) -> None:
+        c = self.clock
+        if not moves.descend(self.state, self.tables, 1, 0):
+            self._lock(by_itself=True)
+            return
+        c.fall_at = self._after_gravity()
+        if c.soft_at != NEVER and self.rules.soft_drop == "fall":
+            # A soft drop replaces gravity, and does not add to it.
+            self.state.score += self.rules.soft_drop_score
+            c.soft_at = c.now + self._soft_interval()
+        self._moved()
+
+    def _rise(self) -> None:
+        s = self.state
+        self.clock.rise_at += self.rules.rise_seconds * SECOND
+        self._raise_floor()
+        if s.over:
+            self._top_out()
+        elif s.live:
+            self._stack_moved()
+
+    def _stack_moved(self) -> None:
+        was_resting = self.state.resting
+        moves.settle(self.state, self.tables)
+        if not (was_resting and self.state.resting):
+            self._moved()
+
+    def _after_gravity(self) -> int:
+        return min(NEVER, self.clock.now + scoring.gravity(self.tables, self.state.level))
+
+    def _soft_interval(self) -> int:
+        factor = self.timing.handling.soft_drop_factor
+        if self.timing.soft or not factor:
+            return self.timing.soft
+        gravity = scoring.gravity(self.tables, self.state.level)
+        return int((SECOND if gravity == NEVER else gravity) / max(1, factor))
+
+    def _moved(self) -> None:
+        """Set the deadlines that follow from where the piece now is."""
+        s, c = self.state, self.clock
+        if s.touched and self.rules.lock != "gravity":
+            if moves.must_lock(s):
+                self._lock(by_itself=True)
+                return
+            if s.resting:
+                c.fall_at, c.lock_at = NEVER, min(NEVER, c.now + self.timing.lock_delay)
+            elif c.fall_at == NEVER:
+                c.fall_at, c.lock_at = self._after_gravity(), NEVER
+        if c.shift_waits:
+            c.shift_at, c.shift_waits = c.now, False
+        if c.soft_waits and not s.resting:
+            c.soft_at, c.soft_waits = c.now + self._soft_interval(), False
+
+    def _lock(self, by_itself: bool = False, dropped: int | None = None, spin: int | None = None) -> None:
+        s, c, waits = self.state, self.clock, self.timing
+        locked = self._lock_piece(moves.spin(s, self.tables) if spin is None else spin, c.now, dropped)
+        self.log.append((c.now, "lock", locked.checksum))
+        self.future = None
+        c.fall_at = c.lock_at = NEVER
+        if self.rules.soft_drop_locks:
+            c.soft_at = NEVER  # A drop key that is still held must not lock the next piece too.
+        if by_itself:
+            c.guard_until = c.now + waits.guard
+        if c.direction and waits.cut:
+            c.shift_at, c.shift_waits = max(0 if c.shift_waits else c.shift_at, c.now + waits.cut), False
+        if s.over:
+            self._top_out()
+        elif delay := scoring.entry(waits.entry, s.y) + (waits.clear if locked.rows else 0):
+            c.spawn_at = c.now + delay
+        else:
+            self._spawn()
+
+    def _spawn(self) -> None:
+        self.clock.spawn_at = NEVER
+        moves.spawn(self.state, self.tables)
+        self._entered()
+        if self.past is not None:
+            self.past.append((values(self.state), self.paint))
+
+    def _entered(self) -> None:
+        """Start the deadlines of a new piece, or deal with its having no room."""
+        s, t, c = self.state, self.tables, self.clock
+        if s.over and self.rules.top_out == "end":
+            self._end()
+            return
+        if s.over:
+            self._sweep(t.rows)
+            moves.enter(s, t, s.form)
+        c.fall_at, c.lock_at = self._after_gravity(), NEVER
+        self._moved()
+
+    def _top_out(self) -> None:
+        s = self.state
+        if s.won or self.rules.top_out == "end":
+            self._end()
+            return
+        self._sweep(self.tables.rows)
+        s.over = False
+        if s.live:
+            moves.enter(s, self.tables, s.form)
+            self._entered()
+        else:
+            self._spawn()
+
+    def _end(self) -> None:
+        self.state.over, self.state.live = True, False
+        c = self.clock
+        c.end_at = c.spawn_at = c.shift_at = c.fall_at = c.soft_at = c.lock_at = c.rise_at = NEVER
+        self._events.append(Ended(self.state.won))

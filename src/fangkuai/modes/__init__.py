@@ -1,0 +1,139 @@
+"""Rule files: the built-in modes beside this file, and those that players write."""
+
+import tomllib
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..engine import rules
+from ..engine.errors import FangkuaiError
+from ..engine.schema import decode, suggest
+
+BUILT_IN = Path(__file__).parent
+SHARED = "modern"
+"""Rules that modes extend, and that are no mode themselves."""
+LARGEST_FILE = 256 * 1024
+LONGEST_CHAIN = 20
+NOT_INHERITED = {"name", "title", "about", "origin", "menu", "order"}
+MERGED = ("look", "kicks")
+"""Tables whose entries add to the inherited ones. Any other key replaces what it inherits."""
+
+
+class Rules(rules.Rules):
+    """All the rules of a mode, as a frozen value."""
+
+    @staticmethod
+    def load(mode: str | PathLike[str], /, **options: object) -> "Rules":
+        """A built-in mode by its name, or a rule file by its path, with any of its options set."""
+        if isinstance(mode, str) and mode.lower() in names():
+            return _built_in(mode.lower()).choose(**options)
+        path = Path(mode)
+        if not path.suffix and len(path.parts) <= 1 and not path.is_file():
+            raise FangkuaiError(f"no mode is called {str(mode)!r}; {suggest(str(mode).lower(), names())}")
+        return _read(path).choose(**options)
+
+
+@cache
+def names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in BUILT_IN.glob("*.toml") if path.stem != SHARED))
+
+
+def catalog(folder: Path | None = None) -> tuple[dict[str, Rules], list[str]]:
+    """The built-in modes and a folder's, by name and in menu order, and what is wrong with the rest."""
+    modes = {name: _built_in(name) for name in names()}
+    problems = []
+    for path in sorted(folder.glob("*.[tT][oO][mM][lL]")) if folder else ():
+        try:
+            mode = _read(path)
+            modes[mode.name] = mode
+        except FangkuaiError as error:
+            problems.append(str(error))
+    menus = ("main", "classics", "custom")
+    return dict(sorted(modes.items(), key=lambda item: (menus.index(item[1].menu), item[1].order))), problems
+
+
+@cache
+def _built_in(name: str) -> Rules:
+    return decode(Rules, _gather(BUILT_IN / f"{name}.toml", ()) | {"name": name})
+
+
+def _read(path: Path) -> Rules:
+    # A player's file never takes over the name, and with it the records, of a built-in mode.
+    name = f"my-{path.stem.lower()}" if path.stem.lower() in names() else path.stem.lower()
+    data = _gather(path, ())
+    try:
+        mode = decode(Rules, {"title": path.stem} | data | {"name": name})
+        mode.tables  # noqa: B018 - Building them checks the shapes against the board.
+        return _with_sound_options(mode, own="options" in _parse(path))
+    except FangkuaiError as error:
+        raise FangkuaiError(f"{path}: {error}") from None
+
+
+def _with_sound_options(mode: Rules, own: bool) -> Rules:
+    """Refuse a file's own option if a choice cannot be played. An inherited one is just left out."""
+    options = dict(mode.options)
+    for option in mode.options:
+        try:
+            if not mode.choices(option):
+                raise FangkuaiError("expected values or choices")
+            for changes in mode.choices(option).values():
+                mode.replace(**changes)
+            if option not in mode.chosen:
+                raise FangkuaiError("no choice matches the rules of the file, so none could be the default")
+        except FangkuaiError as error:
+            if own:
+                raise FangkuaiError(f"options.{option}: {error}") from None
+            del options[option]
+    return mode.replace(options=options)
+
+
+def _gather(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    """The keys of a file, over those of the files that it extends."""
+    chain = (*children, path)
+    if path.resolve() in map(Path.resolve, children):
+        raise FangkuaiError(f"{chain[0]}: extends: goes in a circle: {' -> '.join(p.name for p in chain)}")
+    if len(chain) > LONGEST_CHAIN:
+        raise FangkuaiError(f"{chain[0]}: extends: goes through more than {LONGEST_CHAIN} files")
+    data = dict(_parse_built_in(path) if path.parent == BUILT_IN else _parse(path))
+    if "extends" not in data:
+        return data
+    parent = _gather(_parent(path, data.pop("extends")), chain)
+    inherited = {key: value for key, value in parent.items() if key not in NOT_INHERITED}
+    for key in MERGED:
+        if isinstance(data.get(key), dict) and isinstance(inherited.get(key), dict):
+            data[key] = inherited[key] | data[key]
+    return inherited | data
+
+
+def _parent(path: Path, name: object) -> Path:
+    if not isinstance(name, str) or not name.isprintable() or len(name) > 250:
+        raise FangkuaiError(f"{path}: extends: expected the name of a mode or a file, in quotes")
+    if name.lower() in (*names(), SHARED):
+        return BUILT_IN / f"{name.lower()}.toml"
+    beside = path.parent / (name if name.lower().endswith(".toml") else f"{name}.toml")
+    if not beside.is_file():
+        raise FangkuaiError(
+            f"{path}: extends: no mode or file is called {name!r}; {suggest(name.lower(), names())}"
+        )
+    return beside
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+        if len(content) > LARGEST_FILE:
+            raise FangkuaiError(f"a rule file has at most {LARGEST_FILE // 1024} KB")
+        return {key.lower(): value for key, value in tomllib.loads(content.decode("utf-8-sig")).items()}
+    except OSError as error:
+        raise FangkuaiError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise FangkuaiError(
+            f"{path}: this is not UTF-8 text; save it again with the encoding UTF-8"
+        ) from None
+    except (ValueError, RecursionError) as error:
+        raise FangkuaiError(f"{path}: {error}") from None
+
+
+_parse_built_in = cache(_parse)

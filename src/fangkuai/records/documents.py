@@ -1,0 +1,83 @@
+"""The envelope of everything that is stored: JSON with the name and version of its format."""
+
+import binascii
+import json
+import zlib
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..engine.errors import FangkuaiError
+from ..engine.schema import decode, encode
+
+T = TypeVar("T")
+
+VERSION = 1
+LARGEST = 256 * 1024 * 1024
+"""The most characters in any document."""
+_TOO_LARGE = f"it is larger than {LARGEST >> 20} MB"
+
+
+def dumps(kind: str, body: object, **plain: object) -> str:
+    """`body` is a dataclass. `plain` has long values that are JSON data already."""
+    return compact({"format": f"fangkuai-{kind}", "version": VERSION, **encode(body), **plain})
+
+
+def loads(kind: str, body: type[T], text: str) -> T:
+    return decode(body, parse(text, kind)[1])
+
+
+def parse(text: str, *kinds: str) -> tuple[str, dict[str, Any]]:
+    """Which of `kinds` a document is, and its other keys."""
+    return unwrap(from_json(text), *kinds)
+
+
+def unwrap(data: object, *kinds: str) -> tuple[str, dict[str, Any]]:
+    if not isinstance(data, dict) or data.get("format") not in [f"fangkuai-{kind}" for kind in kinds]:
+        raise FangkuaiError(f"it is not a Fangkuai {kinds[0]}")
+    kind, version = data.pop("format").removeprefix("fangkuai-"), data.pop("version", None)
+    if type(version) is not int or version < 1:
+        raise FangkuaiError("it has no format version")
+    if version > VERSION:
+        raise FangkuaiError("it was written by a newer Fangkuai; update to open it")
+    return kind, data
+
+
+def compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
+def from_json(text: str) -> Any:
+    if len(text) > LARGEST:
+        raise FangkuaiError(_TOO_LARGE)
+    try:
+        return json.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise FangkuaiError(f"it is damaged or not JSON ({str(error)[:80]})") from None
+
+
+def read_file(path: Path) -> str:
+    try:
+        if path.stat().st_size > LARGEST:
+            raise FangkuaiError(_TOO_LARGE)
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(LARGEST + 1)
+    except OSError as error:
+        raise FangkuaiError(str(error.strerror)) from None
+    except UnicodeDecodeError:
+        raise FangkuaiError("it is not UTF-8 text") from None
+
+
+def pack(text: str) -> str:
+    """Shrink text for a store. The result carries a checksum, so damage shows when it is unpacked."""
+    return binascii.b2a_base64(zlib.compress(text.encode(), 3), newline=False).decode()
+
+
+def unpack(packed: str) -> str:
+    inflater = zlib.decompressobj()
+    try:
+        text = inflater.decompress(binascii.a2b_base64(packed), LARGEST).decode()
+    except (ValueError, zlib.error):
+        raise FangkuaiError("it is damaged") from None
+    if not inflater.eof:
+        raise FangkuaiError("it is cut short, or too large")
+    return text

@@ -1,0 +1,112 @@
+"""A recorded game, which can be played again, checked and sought through."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any
+
+from ..engine import game as engine
+from ..engine.errors import FangkuaiError
+from ..engine.schema import Between, decode
+from ..engine.tables import NEVER
+from ..engine.timed import Entry
+from ..engine.well import Setup
+from . import documents, inputs
+from .game import Game
+from .inputs import StoredSetup
+from .playback import Playback
+
+BOOKMARK_EVERY = 50
+"""Pieces between the copies that a seek starts from."""
+
+
+@dataclass(frozen=True)
+class StoredReplay:
+    setup: StoredSetup
+    duration: Annotated[int, Between(0, NEVER - 2)]
+    inputs: Any
+
+
+@dataclass(frozen=True)
+class StoredMatch:
+    rounds: Annotated[tuple[tuple[Any, Any], ...], Between(1, 200)]
+
+
+class Replay:
+    """The rules in full, the handling, the seed, the inputs by name, and a checksum at each lock."""
+
+    def __init__(self, setup: Setup, entries: Sequence[Entry], duration: int) -> None:
+        self.setup = setup
+        self.entries = entries
+        self.duration = duration
+        """Microseconds."""
+        self._bookmarks = [Playback(Game.start(setup), entries)]
+
+    @classmethod
+    def of(cls, game: engine.Game) -> "Replay":
+        return cls(game.setup, list(game.log), game.time)
+
+    def dumps(self) -> str:
+        stored = StoredReplay(StoredSetup.of(self.setup), self.duration, None)
+        return documents.dumps("replay", stored, inputs=inputs.write(self.entries))
+
+    @classmethod
+    def loads(cls, text: str) -> "Replay":
+        return _from_data(documents.parse(text, "replay")[1])
+
+    @cached_property
+    def lock_times(self) -> list[int]:
+        return [time for time, name, _ in self.entries if name == "lock"]
+
+    def game_at(self, time: int) -> Game:
+        """A game of its own, as it stood after all that happened up to and at `time`."""
+        return self.playback_at(time).game
+
+    def playback_at(self, time: int) -> Playback[Game]:
+        time = max(0, min(time, self.duration))
+        playback = self.playback_after(bisect_right(self.lock_times, time))
+        playback.play(time)
+        return playback
+
+    def playback_after(self, locks: int) -> Playback[Game]:
+        """The instant at which that many pieces have locked."""
+        locks = max(0, min(locks, len(self.lock_times)))
+        while len(self._bookmarks) <= locks // BOOKMARK_EVERY:
+            bookmark = self._bookmarks[-1].copy()
+            bookmark.play(self.duration, len(self._bookmarks) * BOOKMARK_EVERY)
+            self._bookmarks.append(bookmark)
+        playback = self._bookmarks[locks // BOOKMARK_EVERY].copy()
+        playback.play(self.duration, locks)
+        return playback
+
+    def verify(self) -> Game:
+        """Play it all and return the final game. Raises `FangkuaiError` with the first piece that differs."""
+        return self.game_at(self.duration)
+
+
+Recording = Sequence[Sequence[Replay]]
+"""The rounds of a match, each with a replay for each player. A single game is one round of one."""
+
+
+def write_recording(recording: Recording) -> str:
+    if len(recording[0]) == 1:
+        return recording[0][0].dumps()
+    rounds = [[documents.from_json(replay.dumps()) for replay in players] for players in recording]
+    return documents.dumps("match", {}, rounds=rounds)
+
+
+def read_recording(text: str) -> Recording:
+    kind, data = documents.parse(text, "replay", "match")
+    if kind == "replay":
+        return [[_from_data(data)]]
+    rounds = decode(StoredMatch, data).rounds
+    return [[_from_data(documents.unwrap(game, "replay")[1]) for game in players] for players in rounds]
+
+
+def _from_data(data: object) -> Replay:
+    stored = decode(StoredReplay, data)
+    entries = inputs.read(stored.inputs)
+    if entries and entries[-1][0] > stored.duration:
+        raise FangkuaiError("inputs: they go on after the end of the replay")
+    return Replay(stored.setup.restore(), entries, stored.duration)
