@@ -1,0 +1,209 @@
+"""The bot at the keyboard: the opponents of Versus, and the showcase."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from ..engine import field, scoring
+from ..engine.events import Event
+from ..engine.game import Game
+from ..engine.round import Round
+from ..engine.schema import refuse
+from ..engine.tables import NEVER
+from .aims import Ambition, aims_for
+from .search import Move, Search, Sight, Thought, moves_now
+from .steering import Hands, Steering, Stroke
+
+MS = 1_000
+FRAME = 17 * MS
+QUICKEST = 2 * FRAME
+"""The shortest time between keys, when the speed leaves no choice."""
+
+
+class Skill(NamedTuple):
+    ambition: Ambition
+    nodes: int
+    holds: bool
+    look: int
+    """The time from a piece's entry to its first key."""
+    hands: Hands
+    misjudges: float = 0
+    """How often it takes one of the next best landings."""
+    slips: float = 0
+    """How often it drops a piece one column off."""
+    unevenness: float = 0.35
+
+
+SKILLS = (
+    Skill(Ambition.SPINS, 2_000, True, 260 * MS, Hands(90 * MS, 70 * MS, 30 * MS), unevenness=0),
+    Skill(Ambition.LINES, 0, False, 1_400 * MS, Hands(330 * MS, 0, 120 * MS), misjudges=0.2, slips=0.07),
+    Skill(Ambition.LINES, 150, False, 750 * MS, Hands(210 * MS, 0, 70 * MS), misjudges=0.1, slips=0.025),
+    Skill(
+        Ambition.FOURS, 400, True, 480 * MS, Hands(145 * MS, 70 * MS, 50 * MS), misjudges=0.05, slips=0.012
+    ),
+    Skill(
+        Ambition.SPINS, 900, True, 300 * MS, Hands(105 * MS, 70 * MS, 25 * MS), misjudges=0.03, slips=0.006
+    ),
+    Skill(
+        Ambition.SPINS, 2_000, True, 170 * MS, Hands(65 * MS, 50 * MS, 8 * MS), misjudges=0.01, slips=0.002
+    ),
+)
+"""By level."""
+
+
+class Pilot:
+    """Plays a game with real keys. Level 0 is flawless, and levels 1 to 5 are ever better opponents.
+
+    The caller owns time. It calls `think` whenever it has some to spare, and `act` when the game has
+    reached `due`. Thinking that comes late makes the pilot slower, and at high speed shallower.
+    """
+
+    def __init__(self, game: Game, level: int, seed: int = 0) -> None:
+        if type(level) is not int or not 0 <= level < len(SKILLS):
+            raise refuse("level", f"a whole number from 0 to {len(SKILLS) - 1}", level)
+        self.game, self.skill = game, SKILLS[level]
+        self._chance = Random(seed)
+        self._turn: tuple[int, int, bool] | None = None
+        self._strokes: deque[Stroke] = deque()
+        self._work: Iterator[None] = iter(())
+        self._forecast: tuple[Search, Iterator[None]] | None = None
+        """The search for the next piece, which starts while this one is steered."""
+
+    @property
+    def due(self) -> int | None:
+        """The game time of the next key, if one has been decided."""
+        self._notice()
+        return max(self._strokes[0].time, self.game.time) if self._strokes else None
+
+    def think(self) -> bool:
+        """Think for a fraction of a millisecond. Returns whether there is more to think about."""
+        self._notice()
+        return next(self._work, True) is None
+
+    def act(self) -> list[Event]:
+        """Press or release the key that is due, if one is."""
+        if self.due != self.game.time:
+            return []
+        _, how, action = self._strokes.popleft()
+        events: list[Event] = getattr(self.game, how)(action)
+        return events
+
+    def _notice(self) -> None:
+        """Start afresh if there is a new piece, or the stack has moved under this one."""
+        game = self.game
+        turn = (game.pieces, game.state.bits, game.state.live)
+        if turn != self._turn:
+            self._turn = turn
+            held_down = () if game.over else game.clock.down
+            self._strokes = deque(Stroke(game.time, "release", action) for action in held_down)
+            self._work = self._play() if game.state.live else iter(())
+
+    def _play(self) -> Iterator[None]:
+        game, skill = self.game, self.skill
+        entered, leeway = game.time, self._leeway()
+        tempo = 1 + skill.unevenness * self._chance.uniform(-1, 1)
+        gap = min(round(skill.hands.gap * tempo), max(QUICKEST, leeway // (2 * game.tables.width)))
+        hands = Hands(gap, min(skill.hands.repeat, gap), skill.hands.row)
+        look = min(round(skill.look * tempo), max(gap, leeway // 8))
+        search = yield from self._search(deadline=entered + max(look, leeway // 4))
+        order = self._order(search)
+        lead = 0
+        while True:
+            start = max(entered + look, game.time + lead)
+            steering = Steering(game, hands, start)
+            for number in order:
+                if course := (yield from steering.course(search.moves[number])):
+                    break
+            else:
+                return
+            yield
+            strokes = steering.dropped(course, gap if course.keys else 0)
+            if game.time <= start:
+                break
+            # The moment for the first key has gone by, so allow more time for finding the keys again.
+            lead = 2 * lead + FRAME
+        self._strokes += strokes
+        yield
+        if game.rules.previews >= 3 and not search.outcomes[number].over:
+            ahead = Search(search.sight.after(search.outcomes[number]))
+            self._forecast = (ahead, work := self._look_ahead(ahead))
+            for _ in work:
+                yield
+
+    def _leeway(self) -> int:
+        """How long the piece would take to reach the top of the stack."""
+        s, t = self.game.state, self.game.tables
+        return min(NEVER, scoring.gravity(t, s.level) * max(1, s.y - field.stack_height(s.bits, t)))
+
+    def _search(self, deadline: int) -> Thought[Search]:
+        game, forecast = self.game, self._forecast
+        self._forecast = None
+        sight = Sight.of(game, aims_for(game, self.skill.ambition))
+        if forecast and _foresaw(forecast[0].sight, sight):
+            search, work = forecast
+        else:
+            search = Search(sight)
+            work = self._look_now(search)
+        if game.rules.lock != "gravity":
+            deadline += game.timing.lock_delay // 3
+        for _ in work:
+            yield
+            if search.merits and game.time >= deadline:
+                break
+        search.sight = sight
+        return search
+
+    def _look_now(self, search: Search) -> Iterator[None]:
+        moves = yield from moves_now(self.game.copy(), search.sight)
+        yield from search.run(self._known(moves), self.skill.nodes)
+
+    def _look_ahead(self, search: Search) -> Iterator[None]:
+        moves = yield from search.sight.moves_to_come()
+        yield from search.run(self._known(moves), self.skill.nodes)
+
+    def _known(self, moves: list[Move]) -> list[Move]:
+        return [move for move in moves if self.skill.holds or not move.hold]
+
+    def _order(self, search: Search) -> list[int]:
+        """The moves in the order in which to try them, with now and then a mistake in front."""
+        order, luck = search.ranking(), self._chance.random()
+        mistakes: list[int] = []
+        if luck < self.skill.misjudges:
+            mistakes = order[1:4]
+        elif order and luck < self.skill.misjudges + self.skill.slips:
+            (form, x, _, _), hold = search.moves[order[0]]
+            beside = {(form, x - 1, hold), (form, x + 1, hold)}
+            mistakes = [n for n in order if (*search.moves[n].landing[:2], search.moves[n].hold) in beside]
+        return [self._chance.choice(mistakes), *order] if mistakes else order
+
+
+def _foresaw(forecast: Sight, sight: Sight) -> bool:
+    same_stack = (forecast.start.bits, forecast.start.held) == (sight.start.bits, sight.start.held)
+    return same_stack and forecast.queue == sight.queue[: len(forecast.queue)]
+
+
+def play_round(pilots: Sequence[Pilot], until: int = NEVER, slices_a_frame: int = 0) -> Round:
+    """Let one pilot, or several against each other, play without a screen to the end or to a game time.
+
+    Thinking takes no game time, unless `slices_a_frame` rations it as a slow device would.
+    """
+    match = Round([pilot.game for pilot in pilots])
+    frame = match.time
+    while not match.over and match.time < until:
+        if not slices_a_frame:
+            for pilot in pilots:
+                while pilot.think():
+                    pass
+        elif match.time == frame:
+            frame += FRAME
+            for pilot in pilots:
+                all(pilot.think() for _ in range(slices_a_frame))
+        dues = [due for pilot in pilots if (due := pilot.due) is not None]
+        time = min(frame if slices_a_frame else NEVER, match.next_due, *dues)
+        if time == NEVER:
+            break
+        match.advance_to(min(time, until))
+        for player, pilot in enumerate(pilots):
+            match.deliver(player, pilot.act())
+    return match

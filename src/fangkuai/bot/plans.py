@@ -1,0 +1,127 @@
+"""A plan is a run of landings. These functions make it one longer, and tuning compiles them too."""
+
+from typing import NamedTuple
+
+from ..engine import field, moves, reach, scoring
+from ..engine.reach import Landing
+from ..engine.tables import Bits, Tables
+from .aims import ROW_OF_ATTACK, Aims
+from .judge import skyline, worth
+
+DECISIVE = 10**15
+"""The worth of a win, and the cost of a loss. It outweighs any stack, by any weights."""
+
+
+class Plan(NamedTuple):
+    worth: int
+    earned: int
+    """The part of the worth that later landings keep."""
+    bits: Bits
+    held: int
+    dealt: int
+    """How many pieces of the queue it has used."""
+    combo: int
+    chain: bool
+    incoming: int
+    rubble: int
+    to_go: int
+    """Rows to the goal, of rubble if there is any. Negative where there is no goal."""
+    over: bool
+    first: int
+    """The number of the move that it starts with."""
+
+
+def landings(bits: Bits, t: Tables, aims: Aims, index: int) -> list[Landing]:
+    """Where a piece that is yet to come could land."""
+    form = t.forms[index]
+    y = moves.entry_row(bits, t, index, form.spawn_x)
+    found = [(0, 0, 0, 0) for _ in range(0)]
+    if y < 0:
+        return found
+    solid = skyline(bits, t.stride)
+    roofed = aims.tucks and (solid ^ bits) & (
+        (t.walls - t.left ^ solid) << 1 | (t.walls - t.left ^ solid) >> 1
+    )
+    if roofed or field.stack_height(bits, t) > y - form.box_y - 1 or not _turns_freely(t, index):
+        for landing in reach.landings(bits, t, index, form.spawn_x, y):
+            if aims.tucks or field.fits(solid, t, t.forms[landing[0]], landing[1], landing[2]):
+                found.append(landing)
+        return found
+    # With open air above and no roof to slide under, a flood would find just the straight drops.
+    for number in range(t.first_form[form.kind], t.first_form[form.kind + 1]):
+        if t.forms[number].same == number:
+            free = reach.free_positions(solid, t.forms[number])
+            resting = free & ~(free << t.stride)
+            while resting:
+                at = resting.bit_length() - 1
+                resting ^= resting >> at << at
+                found.append((number, at % t.stride, at // t.stride, field.NO_SPIN))
+    return found
+
+
+def _turns_freely(t: Tables, index: int) -> bool:
+    return t.width > t.forms[index].box_width
+
+
+def is_reckless(bits: Bits, t: Tables, landing: Landing) -> bool:
+    """Whether a landing leaves two gaps straight below it and clears nothing. Few good plans do."""
+    index, x, y, _ = landing
+    piece = t.forms[index].mask << y * t.stride + x
+    bits |= piece
+    return (piece >> t.stride & ~bits).bit_count() > 1 and not field.full_rows(bits, t)
+
+
+def extend(plan: Plan, t: Tables, aims: Aims, landing: Landing, held: int, dealt: int, wait: int) -> Plan:
+    """The plan after a landing that leaves `held` in the hold, and `wait` pieces before one that spins."""
+    w = aims.style
+    _, earned, bits, _, _, combo, chain, incoming, rubble, to_go, _, first = plan
+    index, x, y, spin = landing
+    form = t.forms[index]
+    bits |= form.mask << y * t.stride + x
+    earned += w.landing * (2 * y + form.height)
+    full = field.full_rows(bits, t)
+    lines = full.bit_count()
+    combo, chain, chained = scoring.streaks(t, lines, spin, combo, chain)
+    if lines:
+        bits = field.remove_rows(bits, t, full, 1)
+        attack = scoring.attack(t, lines, spin, combo, chained, not bits)
+        earned += w.prize * (attack * ROW_OF_ATTACK + aims.prizes[spin][min(lines, 4)]) // ROW_OF_ATTACK
+        if lines < 4 and spin != field.FULL_SPIN:
+            earned += w.clear + w.line * lines
+        incoming = max(0, incoming - attack)
+        counted = lines
+        if rubble:
+            counted = lines - (full >> rubble * t.stride).bit_count()
+            earned += w.rubble * counted
+            rubble -= counted
+        if to_go > 0:
+            to_go = max(0, to_go - counted)
+    if form.kind == aims.spinner and not (lines and spin == field.FULL_SPIN):
+        earned += w.wasted_spinner
+    over = to_go == 0 or moves.locks_out(t, index, y)
+    if over:
+        # A win is better sooner, and a loss later.
+        total = (DECISIVE - dealt * (DECISIVE // 100)) * (1 if to_go == 0 else -1) + earned
+    else:
+        left = worth(bits, t, w, aims.ceiling - incoming, wait)
+        total = earned + left + (w.chain if chain else 0)
+        earned += left * w.patience // 100
+        if held >= 0:
+            kind = t.forms[held].kind
+            total += w.held_spinner if kind == aims.spinner else w.held_bar if kind == aims.bar else 0
+    return Plan(total, earned, bits, held, dealt, combo, chain, incoming, rubble, to_go, over, first)
+
+
+def pieces_before_spinner(t: Tables, aims: Aims, queue: list[int], held: int, dealt: int) -> int:
+    """-1 if no piece spins. One that is not in sight is taken to be a little beyond the queue."""
+    if aims.spinner < 0:
+        return -1
+    if held >= 0 and t.forms[held].kind == aims.spinner:
+        return 0
+    since = 3
+    for place in range(len(queue)):
+        if t.forms[queue[place]].kind == aims.spinner:
+            if place >= dealt:
+                return place - dealt
+            since = dealt - place
+    return max(len(queue) - dealt + 1, len(t.deck) - 1 - since)

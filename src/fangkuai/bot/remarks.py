@@ -1,0 +1,285 @@
+"""What the review says. Each sentence rests on a fact about the board that its condition states."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..engine import field, moves, scoring
+from ..engine.board import Piece
+from ..engine.game import Game
+from ..engine.tables import Bits, Tables
+from .aims import Aims, Ambition
+from .judge import skyline
+from .phrase import Phrase
+from .search import Move
+
+DEEP = 3
+"""A one-wide pit this deep takes only an I."""
+
+
+class Remark(NamedTuple):
+    headline: Phrase
+    sentence: Phrase
+    advice: Phrase | None = None
+
+
+class Outcome(NamedTuple):
+    """The facts of one landing."""
+
+    piece: Piece
+    hold: bool
+    ambition: int
+    lines: int
+    spun: bool
+    """Whether it is a full spin that clears, in a mode where that is the aim."""
+    combo: int
+    perfect: bool
+    keeps_chain: bool
+    breaks_chain: bool
+    dug: int
+    won: bool
+    lost: bool
+    roofed: int
+    """Empty cells that were open to the sky, and are covered once the rows have cleared."""
+    freed: int
+    """Covered cells that it fills or uncovers."""
+    tucked: bool
+    blocks_well: bool
+    """Whether it covers the one gap of two or more rows that were otherwise full."""
+    buries: bool
+    """Whether it leaves cells above the highest hole."""
+    new_pits: int
+    pits: int
+    top: int
+    perilous: bool
+    roughness: int
+
+    @classmethod
+    def of(cls, game: Game, aims: Aims, move: Move) -> "Outcome":
+        s, t, rules = game.state, game.tables, game.rules
+        index, x, y, spin = move.landing
+        placed = field.stamp(0, t, t.forms[index], x, y)
+        full = field.full_rows(s.bits | placed, t)
+        cleared, lines = full - (full >> t.width), full.bit_count()
+        left = (s.bits | placed) & ~cleared
+        after = field.remove_rows(s.bits | placed, t, full, 1)
+        holes = skyline(s.bits, t.stride) ^ s.bits
+        holes_after = skyline(left, t.stride) & ~left & ~cleared
+        roofed = holes_after & ~holes
+        combo, chain, chained = scoring.streaks(t, lines, spin, s.combo, s.chain)
+        dug = lines - (full >> s.rubble * t.stride).bit_count()
+        won = 0 < rules.goal_lines <= s.lines + lines or 0 < rules.rubble <= s.dug + dug
+        heights = _heights(after, t)
+        building = aims.ambition > Ambition.LINES
+        return cls(
+            piece=game.piece_at(index, x, y),
+            hold=move.hold,
+            ambition=aims.ambition,
+            lines=lines,
+            spun=aims.ambition == Ambition.SPINS and spin == field.FULL_SPIN and lines > 0,
+            combo=combo,
+            perfect=not after,
+            keeps_chain=building and chained,
+            breaks_chain=building and s.chain and not chain,
+            dug=dug,
+            won=won,
+            lost=not won and moves.locks_out(t, index, y),
+            roofed=roofed.bit_count(),
+            freed=(holes & ~holes_after).bit_count(),
+            tucked=bool(placed & holes),
+            blocks_well=any(
+                field.full_rows(s.bits | roofed & t.left << column, t).bit_count() >= 2
+                for column in range(x, x + t.forms[index].width)
+            ),
+            buries=bool(holes and placed & ~cleared & t.left << holes.bit_length() - 1),
+            new_pits=_pits(heights) - _pits(_heights(s.bits, t)),
+            pits=_pits(heights),
+            top=max(heights),
+            perilous=max(heights) > max(field.stack_height(s.bits, t), 2 * t.height // 3),
+            roughness=sum(abs(a - b) for a, b in pairwise(heights)),
+        )
+
+
+def _heights(bits: Bits, t: Tables) -> list[int]:
+    return [field.stack_height(bits & t.left << x, t) for x in range(t.width)]
+
+
+def _pits(heights: list[int]) -> int:
+    walled = [max(heights) + DEEP, *heights, max(heights) + DEEP]
+    return sum(min(walled[x], walled[x + 2]) - height >= DEEP for x, height in enumerate(heights))
+
+
+def blame(played: Outcome, better: Outcome) -> Remark | None:
+    """What is wrong with a landing beside a better one, or None if the board shows no plain reason."""
+    it: dict[str, str | int] = {"piece": played.piece.kind}
+    other: dict[str, str | int] = {"piece": better.piece.kind}
+    gain = _gain(better)
+    if better.lost:
+        return None
+    if played.lost:
+        return Remark(
+            Phrase("Topped out", {}),
+            Phrase("This {piece} locks above the top of the well.", it),
+            gain or Phrase("The {piece} shown still fits in the well.", other),
+        )
+    if played.blocks_well and not better.roofed:
+        return Remark(
+            Phrase("Blocked the well", {}),
+            Phrase("This {piece} covers the well, where rows were waiting to clear.", it),
+            gain or Phrase("The {piece} shown leaves the well open.", other),
+        )
+    if played.roofed and not better.roofed:
+        return Remark(
+            Phrase("Roofed over a gap", {}),
+            Phrase("This {piece} roofs over the gap below it.", it),
+            gain or Phrase("The {piece} shown fits without leaving a gap.", other),
+        )
+    if played.roofed > better.roofed:
+        return Remark(
+            Phrase("Roofed over a gap", {}),
+            Phrase("This {piece} roofs over {count} empty cells.", it | {"count": played.roofed}),
+            Phrase("The {piece} shown covers only {count}.", other | {"count": better.roofed}),
+        )
+    return _missed_clear(played, better) or _worse_shape(played, better)
+
+
+def _missed_clear(played: Outcome, better: Outcome) -> Remark | None:
+    it: dict[str, str | int] = {"piece": played.piece.kind}
+    gain = _gain(better)
+    if better.spun and not played.spun:
+        return Remark(Phrase("Missed a T-spin", {}), Phrase("This {piece} passes up a T-spin.", it), gain)
+    if better.lines >= 4 > played.lines:
+        return Remark(
+            Phrase("Missed four rows", {}), Phrase("This {piece} passes up a four-line clear.", it), gain
+        )
+    if played.breaks_chain and not better.breaks_chain:
+        return Remark(
+            Phrase("Broke the back-to-back", {}),
+            Phrase("This {piece} makes a small clear, which ends your back-to-back.", it),
+            gain or Phrase("The {piece} shown keeps your back-to-back alive.", {"piece": better.piece.kind}),
+        )
+    if better.lines and not played.lines:
+        return Remark(
+            Phrase("Missed a clear", {}),
+            Phrase("This {piece} clears nothing, though a clear was on.", it),
+            gain,
+        )
+    return None
+
+
+def _worse_shape(played: Outcome, better: Outcome) -> Remark | None:
+    it: dict[str, str | int] = {"piece": played.piece.kind}
+    other: dict[str, str | int] = {"piece": better.piece.kind}
+    if better.roofed > played.roofed:
+        return None  # It may prepare a spin, but no sentence here would make that plain.
+    if played.perilous and better.top < played.top:
+        return Remark(
+            Phrase("Stacked too high", {}),
+            Phrase("This {piece} takes the stack up to row {row}.", it | {"row": played.top}),
+            Phrase("With the {piece} shown, it reaches only row {row}.", other | {"row": better.top}),
+        )
+    if played.buries and not better.buries:
+        return Remark(
+            Phrase("Buried a hole", {}),
+            Phrase("This {piece} piles onto the hole that you must dig out next.", it),
+            Phrase("The {piece} shown adds nothing above that hole.", other),
+        )
+    if better.tucked and not played.tucked:
+        return Remark(
+            Phrase("Left a gap unfilled", {}),
+            Phrase("This {piece} passes up the chance to fill a covered gap.", it),
+            Phrase("The {piece} shown slips under the overhang.", other),
+        )
+    if played.new_pits > 0 >= better.new_pits and played.pits > (played.ambition > Ambition.LINES):
+        return Remark(
+            Phrase("Made a deep pit", {}),
+            Phrase("This {piece} leaves a narrow pit, at least three rows deep.", it),
+            Phrase("The {piece} shown leaves fewer deep pits.", other),
+        )
+    if played.roughness >= better.roughness + 4:
+        return Remark(
+            Phrase("Left a jagged stack", {}),
+            Phrase("This {piece} leaves the top of the stack jagged.", it),
+            Phrase("The {piece} shown keeps it flatter.", other),
+        )
+    return None
+
+
+def _gain(better: Outcome) -> Phrase | None:
+    """What a landing clears, if anything."""
+    values: dict[str, str | int] = {"piece": better.piece.kind}
+    if better.lines == 0:
+        return None
+    if better.lines == 1:
+        if better.spun:
+            return Phrase("Spun into the slot, the {piece} clears a row.", values)
+        return Phrase("The {piece} shown clears a row.", values)
+    values["count"] = better.lines
+    if better.spun and better.keeps_chain:
+        return Phrase(
+            "Spun into the slot, the {piece} clears {count} rows and keeps your back-to-back.", values
+        )
+    if better.spun:
+        return Phrase("Spun into the slot, the {piece} clears {count} rows.", values)
+    if better.keeps_chain:
+        return Phrase("The {piece} shown clears {count} rows and keeps your back-to-back.", values)
+    return Phrase("The {piece} shown clears {count} rows.", values)
+
+
+def praise(played: Outcome) -> tuple[float, Remark] | None:
+    """How fine a landing is and why, if it stands out."""
+    it: dict[str, str | int] = {"piece": played.piece.kind}
+    rows = it | {"count": played.lines}
+    if played.roofed or played.lost:
+        return None
+    if played.perfect:
+        return 10, Remark(Phrase("Perfect clear", {}), Phrase("This {piece} empties the whole well.", it))
+    if played.spun and played.lines > 1:
+        return 2.5 * played.lines + played.keeps_chain, Remark(
+            Phrase("T-spin double", {}) if played.lines == 2 else Phrase("T-spin triple", {}),
+            Phrase("This {piece} spins into the slot and clears {count} rows.", rows),
+        )
+    if played.spun:
+        return 2.5, Remark(
+            Phrase("T-spin single", {}), Phrase("This {piece} spins into the slot and clears a row.", it)
+        )
+    if played.dug > 1:
+        return 3 + played.dug, Remark(
+            Phrase("Quick digging", {}),
+            Phrase("This {piece} clears {count} rows of rubble at once.", it | {"count": played.dug}),
+        )
+    if played.lines > 1:
+        return played.lines + played.keeps_chain / 2, Remark(
+            Phrase("Four rows at once", {}) if played.lines == 4 else Phrase("Clean clear", {}),
+            Phrase("This {piece} clears {count} rows at once.", rows),
+        )
+    if played.combo >= 3:
+        return played.combo, Remark(
+            Phrase("Long combo", {}),
+            Phrase("This {piece} makes {count} clears in a row.", it | {"count": played.combo + 1}),
+        )
+    if played.tucked:
+        return 2.2, Remark(
+            Phrase("Neat tuck", {}), Phrase("This {piece} slips under an overhang and fills a gap.", it)
+        )
+    if played.freed:
+        return 1.5, Remark(
+            Phrase("Dug out a hole", {}), Phrase("This {piece} clears the way to a covered hole.", it)
+        )
+    return None
+
+
+def wasted_keys(kind: str, used: int, fewest: int) -> Remark:
+    it: dict[str, str | int] = {"piece": kind}
+    if used - fewest == 1:
+        headline = Phrase("One key more than needed", {})
+    else:
+        headline = Phrase("{count} keys more than needed", {"count": used - fewest})
+    if used == 1:
+        sentence = Phrase("This {piece} took one key before the drop.", it)
+    else:
+        sentence = Phrase("This {piece} took {count} keys before the drop.", it | {"count": used})
+    if fewest == 0:
+        return Remark(headline, sentence, Phrase("It lands there with the drop alone.", {}))
+    if fewest == 1:
+        return Remark(headline, sentence, Phrase("One key takes it to the same place.", {}))
+    return Remark(headline, sentence, Phrase("{count} keys take it to the same place.", {"count": fewest}))

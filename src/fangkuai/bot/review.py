@@ -1,0 +1,215 @@
+"""The few pieces of a game that mattered most."""
+
+from collections.abc import Generator, Iterable
+from typing import Literal, NamedTuple
+
+from ..engine import routes
+from ..engine.board import Piece
+from ..engine.events import Locked
+from ..engine.game import Game
+from ..engine.handling import Action
+from ..engine.routes import Key
+from . import remarks
+from .aims import Aims, aims_for
+from .phrase import Phrase
+from .remarks import Outcome, Remark
+from .search import Move, Search, Sight, T, Thought, moves_now
+from .steering import Hands, Steering
+
+HUMAN = Hands(gap=125_000, repeat=100_000, row=60_000)
+"""Eight keys a second. A landing that these hands cannot reach is never proposed."""
+REACTION = 200_000
+
+GLANCE_NODES = 500
+GLANCES = 150
+"""In a game of more pieces than this, the first pass shares out the nodes of this many."""
+STUDY_NODES, STUDY_DEPTH = 1_500, 4
+RIVALS = 4
+"""The landings that are studied beside the one that was played."""
+MISTAKE = 0.6
+"""The least loss that is a mistake, in holes."""
+HOLD_HANDICAP = 0.25
+"""Advice about the same piece is easier to take in, so it wins unless the hold gains this much more."""
+GRAVEST = 100
+
+
+class Mark(NamedTuple):
+    index: int  # type: ignore[assignment]
+    """The turn, from 0."""
+    verdict: Literal["mistake", "keys", "good"]
+    headline: Phrase
+    sentence: Phrase
+    advice: Phrase | None
+    played: Piece
+    better: Piece | None
+    keys: tuple[Key, ...]
+    """To the better landing, or else the fewest to the one that was played. The drop is left out."""
+
+
+class Turn(NamedTuple):
+    number: int
+    game: Game
+    locked: Locked
+
+    @property
+    def move(self) -> Move:
+        s, t = self.game.state, self.game.tables
+        return Move(self.locked.landing, t.forms[self.locked.landing[0]].kind != t.forms[s.form].kind)
+
+    @property
+    def aims(self) -> Aims:
+        return aims_for(self.game)
+
+    @property
+    def sight(self) -> Sight:
+        """With no goal in view: next to a win, every other difference between plans would vanish."""
+        sight = Sight.of(self.game, self.aims)
+        return sight._replace(start=sight.start._replace(to_go=-1))
+
+    def outcome(self, move: Move) -> Outcome:
+        return Outcome.of(self.game, self.aims, move)
+
+    def steering(self) -> Steering:
+        return Steering(self.game, HUMAN, self.game.time + REACTION)
+
+    def holes(self, worth: int) -> float:
+        """A difference in worth, as so many fresh holes."""
+        w = self.aims.style
+        return min(GRAVEST, worth / -(w.holes + w.roofs + w.holed_rows + w.cover + w.first_cover))
+
+
+class Shortlist:
+    """The weightiest few of many turns, so that a long game takes no more memory than a short one."""
+
+    def __init__(self, length: int) -> None:
+        self.length = length
+        self.entries: list[tuple[float, Turn]] = []
+
+    def offer(self, weight: float, turn: Turn) -> None:
+        if weight > 0:
+            self.entries.append((weight, turn))
+            self.entries.sort(key=lambda entry: -entry[0])
+            del self.entries[self.length :]
+
+
+def review(turns: Iterable[tuple[Game, Locked]], count: int) -> Generator[float, None, list[Mark]]:
+    """Mark a game of `count` turns, in order of play. Yields its progress, from 0 to 1, after each slice.
+
+    A turn is a copy of the game as its piece came into play, and the lock that followed.
+    """
+    room = min(14, 7 + count // 100)
+    suspects, fumbles = Shortlist(2 * room), Shortlist(4)
+    feats: dict[str, tuple[float, Turn, Remark]] = {}
+    nodes = GLANCE_NODES * GLANCES // max(GLANCES, count)
+    first_pass = count / (count + 6 * suspects.length)
+    for number, (game, locked) in enumerate(turns):
+        progress = first_pass * min(1, number / max(1, count))
+        yield progress
+        turn = Turn(number, game, locked)
+        if not game.state.live or locked.stack != game.state.bits:
+            continue  # The floor rose meanwhile, so the player chose on another board than this.
+        loss = yield from _reporting(_glance(turn, nodes), progress)
+        suspects.offer(loss, turn)
+        fumbles.offer(_wasted_keys(turn), turn)
+        yield progress
+        if loss < MISTAKE and (feat := remarks.praise(turn.outcome(turn.move))):
+            weight, remark = feat
+            if weight > feats.get(remark.headline.template, (0,))[0]:
+                feats[remark.headline.template] = (weight, turn, remark)
+    mistakes = []
+    for place, (_, turn) in enumerate(suspects.entries):
+        progress = first_pass + (1 - first_pass) * place / len(suspects.entries)
+        if found := (yield from _reporting(_study(turn), progress)):
+            mistakes.append(found)
+    marks = {mark.index: mark for _, mark in sorted(mistakes, key=lambda found: -found[0])[: room - 1]}
+    best_feats = sorted(feats.values(), key=lambda feat: -feat[0])
+    extras = [_praise(turn, remark) for _, turn, remark in best_feats[: max(1, room // 2 - len(marks) // 2)]]
+    extras[1:1] = [_fumble(turn) for _, turn in fumbles.entries[: 1 + (len(marks) < room // 2)]]
+    for extra in extras:
+        if len(marks) < room and (mark := (yield from _reporting(extra, 1.0))):
+            marks.setdefault(mark.index, mark)
+    yield 1.0
+    return [marks[index] for index in sorted(marks)]
+
+
+def _reporting(thought: Thought[T], progress: float) -> Generator[float, None, T]:
+    while True:
+        try:
+            next(thought)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield progress
+
+
+def _worth(sight: Sight, move: Move, nodes: int, depth: int) -> Thought[int]:
+    """Each move that is compared gets a search of its own, so that all are judged alike."""
+    search = Search(sight)
+    yield from search.run([move], nodes, depth)
+    return search.merits[0][1]
+
+
+def _glance(turn: Turn, nodes: int) -> Thought[float]:
+    """A rough measure of what the move lost."""
+    sight, played = turn.sight, turn.move
+    moves = yield from moves_now(turn.game, sight)
+    if played.hold and not any(move.hold for move in moves):
+        return 0  # The hold brought a piece that could not be seen.
+    depth = 1 if nodes < 60 else 2 if nodes < 400 else 3
+    search = Search(sight)
+    yield from search.run(moves, nodes, depth)
+    best = search.ranking()[0]
+    if moves[best] == played or turn.outcome(played).won:
+        return 0
+    return turn.holes(search.merits[best][1] - (yield from _worth(sight, played, nodes // 2, depth)))
+
+
+def _study(turn: Turn) -> Thought[tuple[float, Mark] | None]:
+    """The loss and the mark, if a landing within reach is clearly better, for a plain reason."""
+    sight, steering, played = turn.sight, turn.steering(), turn.outcome(turn.move)
+    moves = yield from moves_now(turn.game, sight)
+    search = Search(sight)
+    yield from search.run(moves, STUDY_NODES, STUDY_DEPTH)
+    played_worth = yield from _worth(sight, turn.move, STUDY_NODES, STUDY_DEPTH)
+    studied: list[tuple[float, float, Mark]] = []
+    for move in (moves[number] for number in search.ranking()):
+        if move == turn.move or len(studied) == RIVALS:
+            break
+        yield
+        if move.hold and sum(mark.keys[:1] == (Key(Action.HOLD),) for *_, mark in studied) == RIVALS // 2:
+            continue
+        better = turn.outcome(move)
+        remark = remarks.blame(played, better)
+        if remark and (course := (yield from steering.course(move))):
+            loss = turn.holes((yield from _worth(sight, move, STUDY_NODES, STUDY_DEPTH)) - played_worth)
+            mark = Mark(turn.number, "mistake", *remark, turn.locked.piece, better.piece, course.keys)
+            studied.append((loss - HOLD_HANDICAP * move.hold, loss, mark))
+    clear = [entry for entry in studied if entry[1] >= MISTAKE]
+    return max(clear, key=lambda entry: entry[0])[1:] if clear else None
+
+
+def _fewest_keys(turn: Turn) -> routes.Route | None:
+    return routes.finesse(turn.locked.stack, turn.game.tables, *turn.locked.landing[:3])
+
+
+def _wasted_keys(turn: Turn) -> int:
+    locked = turn.locked
+    if not (turn.game.rules.finesse and locked.keys and locked.spin == "none"):
+        return 0
+    fewest = _fewest_keys(turn)
+    return 0 if fewest is None else locked.keys - len(fewest)
+
+
+def _fumble(turn: Turn) -> Thought[Mark | None]:
+    """Only where the speed allowed the fewest keys."""
+    fewest = _fewest_keys(turn)
+    course = yield from turn.steering().course(turn.move)
+    if fewest is None or course is None or len(course.keys) - turn.move.hold != len(fewest):
+        return None
+    remark = remarks.wasted_keys(turn.locked.piece.kind, turn.locked.keys, len(fewest))
+    return Mark(turn.number, "keys", *remark, turn.locked.piece, None, course.keys)
+
+
+def _praise(turn: Turn, remark: Remark) -> Thought[Mark | None]:
+    course = yield from turn.steering().course(turn.move)
+    return Mark(turn.number, "good", *remark, turn.locked.piece, None, course.keys if course else ())

@@ -1,0 +1,179 @@
+"""A beam search over the visible queue and the hold, in slices."""
+
+from collections.abc import Generator, Iterator, Sequence
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
+
+from ..engine import moves, randomizer, reach
+from ..engine.game import Game
+from ..engine.reach import Landing
+from ..engine.tables import Tables
+from . import features, plans
+from .aims import Aims
+from .plans import DECISIVE, Plan
+
+T = TypeVar("T")
+Thought = Generator[None, None, T]
+"""Work that pauses after each slice, and at last returns its result."""
+
+SLICE = 16
+"""Nodes between pauses."""
+NARROWEST = 3
+"""A search goes less deep if it could not follow this many plans at each depth."""
+
+
+def finish(thought: Generator[object, None, T]) -> T:
+    """Run work to its end without a pause."""
+    try:
+        while True:
+            next(thought)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+
+
+class Move(NamedTuple):
+    landing: Landing
+    hold: bool
+
+
+class Sight(NamedTuple):
+    """All that the search knows of a game, which is no more than its player can see."""
+
+    tables: Tables
+    aims: Aims
+    start: Plan
+    queue: list[int]
+    """The piece in play, then the previews."""
+
+    @classmethod
+    def of(cls, game: Game, aims: Aims) -> "Sight":
+        s, rules = game.state, game.rules
+        queue = [s.form, *(randomizer.coming(s, place) for place in range(rules.previews))]
+        to_go = rules.rubble - s.dug if rules.rubble else rules.goal_lines - s.lines
+        start = Plan(
+            0, 0, s.bits, s.held, 0, s.combo, s.chain, game.incoming, s.rubble, max(to_go, 0) or -1, False, 0
+        )
+        return cls(game.tables, aims, start, queue)
+
+    def after(self, plan: Plan) -> "Sight":
+        """What will be known once a plan is played, short of the previews that it uncovers."""
+        return self._replace(start=plan._replace(earned=0, dealt=0), queue=self.queue[plan.dealt :])
+
+    def choices(self, plan: Plan) -> list[tuple[int, int, int]]:
+        """The form to play, the form then held and the pieces then dealt: without the hold, then with it."""
+        t, queue, dealt = self.tables, self.queue, plan.dealt
+        choices = [(queue[dealt], plan.held, dealt + 1)]
+        stowed = t.first_form[t.forms[queue[dealt]].kind]
+        if t.hold and plan.held >= 0:
+            choices.append((plan.held, stowed, dealt + 1))
+        elif t.hold and dealt + 1 < len(queue):
+            choices.append((queue[dealt + 1], stowed, dealt + 2))
+        return choices
+
+    def moves_to_come(self) -> Thought[list[Move]]:
+        """The moves of a piece that has not come into play yet."""
+        found = []
+        for hold, (form, _, _) in enumerate(self.choices(self.start)):
+            landings = plans.landings(self.start.bits, self.tables, self.aims, form)
+            found += [Move(landing, bool(hold)) for landing in landings]
+            yield
+        return found
+
+
+def moves_now(game: Game, sight: Sight) -> Thought[list[Move]]:
+    """The moves of the piece in play from where it is, and of the one that Hold brings, if that is known."""
+    t, swapped = game.tables, game.state.copy()
+    starts = [game.state]
+    if len(sight.choices(sight.start)) > 1 and moves.hold(swapped, t) and swapped.live:
+        starts.append(swapped)
+    found = []
+    for s in starts:
+        found += [Move(landing, s is swapped) for landing in reach.landings(s.bits, t, s.form, s.x, s.y)]
+        yield
+    return found
+
+
+class Search:
+    """Ranks moves by the best plan that starts with each. A node is one landing that is judged."""
+
+    def __init__(self, sight: Sight, weights: tuple[int, ...] | None = None) -> None:
+        self.sight, self.weights = sight, weights
+        self.moves: Sequence[Move] = ()
+        self.outcomes: list[Plan] = []
+        """The plan of each move alone."""
+        self.merits: list[tuple[int, int]] = []
+        """For each move, the depth that its plans reached, and the worth of the best there."""
+
+    def ranking(self) -> list[int]:
+        """The numbers of the moves, best first, by what has been searched so far."""
+        return sorted(range(len(self.merits)), key=self.merits.__getitem__, reverse=True)
+
+    def run(self, moves: Sequence[Move], nodes: int, depth: int = 0) -> Thought[None]:
+        """Spend about `nodes` beyond the moves themselves, going `depth` pieces deep or as far as suits."""
+        sight, t = self.sight, self.sight.tables
+        choices, outcomes = sight.choices(sight.start), []
+        for number, (landing, hold) in enumerate(moves):
+            _, held, dealt = choices[hold]
+            wait = plans.pieces_before_spinner(t, sight.aims, sight.queue, held, dealt)
+            outcomes.append(self._extend(sight.start._replace(first=number), landing, held, dealt, wait))
+            if number % SLICE == SLICE - 1:
+                yield
+        self.moves, self.outcomes, self.merits = moves, outcomes, [(0, plan.worth) for plan in outcomes]
+        visible = max(1, len(sight.queue) - (t.hold and sight.start.held < 0))
+        depth = min(visible, depth or 1 + nodes // (NARROWEST * 2 * t.width * len(choices)))
+        beam = outcomes
+        for reached in range(1, depth):
+            beam = yield from self._deepen(beam, nodes // (depth - 1))
+            yield
+            for plan in beam:
+                if (reached, plan.worth) > self.merits[plan.first]:
+                    self.merits[plan.first] = (reached, plan.worth)
+            yield
+
+    def _deepen(self, beam: list[Plan], nodes: int) -> Thought[list[Plan]]:
+        """Extend the best plans by a piece, until the nodes are spent."""
+        longer: dict[tuple[int, int], Plan] = {}
+        spent = 0
+        for plan in sorted(beam, key=itemgetter(0), reverse=True):
+            if spent >= nodes:
+                break
+            yield
+            for child in self._children(plan):
+                if child is None:
+                    yield
+                    continue
+                spent += 1
+                rival = longer.get((child.bits, child.held))
+                if rival is None or child.worth > rival.worth:
+                    longer[child.bits, child.held] = child
+        return list(longer.values())
+
+    def _children(self, plan: Plan) -> Iterator[Plan | None]:
+        """Each plan that is one piece longer, and None when it is time for a pause."""
+        t, aims, _, queue = self.sight
+        if plan.over:
+            yield plan
+            return
+        choices = self.sight.choices(plan)
+        if moves.entry_row(plan.bits, t, choices[0][0], t.forms[choices[0][0]].spawn_x) < 0:
+            yield plan._replace(worth=plan.worth - DECISIVE + plan.dealt * (DECISIVE // 100), over=True)
+            return
+        for form, held, dealt in dict.fromkeys(choices):
+            wait = plans.pieces_before_spinner(t, aims, queue, held, dealt)
+            landings = plans.landings(plan.bits, t, aims, form)
+            sound = [landing for landing in landings if not plans.is_reckless(plan.bits, t, landing)]
+            for number, landing in enumerate(sound or landings):
+                if number % SLICE == 0:
+                    yield None
+                yield self._extend(plan, landing, held, dealt, wait)
+            yield None
+
+    def _extend(self, plan: Plan, landing: Landing, held: int, dealt: int, wait: int) -> Plan:
+        t = self.sight.tables
+        child = plans.extend(plan, t, self.sight.aims, landing, held, dealt, wait)
+        if self.weights is None or child.over:
+            return child
+        _, measured = features.measure(plan.bits, t, t.forms[landing[0]], landing[1], landing[2])
+        total = plan.earned + features.rate(self.weights, measured)
+        return child._replace(worth=total, earned=total)
