@@ -1,10 +1,10 @@
 """What to play for, worked out from the rules."""
 
 import json
+from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from ..engine import field, scoring
 from ..engine.game import Game
@@ -27,7 +27,8 @@ class Ambition(IntEnum):
     SPINS = 2
 
 
-class Aims(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Aims:
     style: Style
     ambition: int
     ceiling: int
@@ -47,6 +48,7 @@ def styles() -> dict[str, Style]:
     return {name: Style(**weights) for name, weights in json.loads(STYLES.read_bytes()).items()}
 
 
+@lru_cache(maxsize=8)
 def ambition_of(rules: Rules) -> Ambition:
     """The most that the rules reward."""
     t = rules.tables
@@ -88,6 +90,7 @@ def _bar(rules: Rules) -> int:
     return next((form.kind for form in rules.tables.forms if form.width == 1 and form.height >= 4), -1)
 
 
+@lru_cache(maxsize=8)
 def _prizes(rules: Rules) -> tuple[tuple[int, ...], ...]:
     """What each clear scores above as many singles, scaled so that four rows are worth four of attack."""
     single = scoring.entry(rules.line_scores, 1)

@@ -3,13 +3,14 @@
 Tuning compiles these functions, so they keep to the limits that `engine.field` states.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from ..engine import field
 from ..engine.tables import Bits, Tables
 
 
-class Style(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Style:
     """What each thing adds to the worth of a plan. A row of attack is the yardstick, at about 400."""
 
     # Of a landing.
@@ -21,6 +22,8 @@ class Style(NamedTuple):
     """A clear that is neither four rows nor a spin."""
     line: int = 0
     """Each row of such a clear."""
+    mini: int = 0
+    """Added if it is a mini spin."""
     rubble: int = 0
     wasted_spinner: int = 0
     """A piece that could spin, spent without a full spin that clears."""
@@ -68,6 +71,10 @@ class Style(NamedTuple):
     slot: int = 0
     slot_single: int = 0
     slot_double: int = 0
+    slot_missing: int = 0
+    """Each cell that its two rows still lack."""
+    next_notch: int = 0
+    """Another floor, once the spin is made."""
     slot_wait: int = 0
     """Each piece that comes before the next T."""
 
@@ -94,30 +101,38 @@ def worth(bits: Bits, t: Tables, w: Style, ceiling: int, wait: int) -> int:
     walls = t.walls >> (t.rows - top - 1) * stride
     cells = walls - (walls >> t.width)
     solid = skyline(bits, stride)
-    if wait >= 0:
-        empty, sky = cells ^ bits, cells ^ solid
-        notches = (sky & bits << 1 & bits >> 1) << stride & empty << 1 & empty >> 1
-        if notches:
-            slots = notches & (bits >> stride - 1 & sky >> 1 | bits >> stride + 1 & sky << 1)
-            if slots:
-                # The stack is judged as the spin would leave it, or with the slot's roof propped up.
-                middle = slots ^ slots & slots - 1
-                arms = middle << 1 | middle >> 1
-                spun = bits | middle | arms | middle >> stride
-                full = field.full_rows(spun, t)
-                total += w.slot_wait * wait
-                if full.bit_count() == 2:
-                    total += w.slot_double
-                    bits = field.remove_rows(spun, t, full, 1)
-                else:
-                    total += w.slot_single if full else w.slot
-                    bits |= arms & solid
-                solid = skyline(bits, stride)
-            elif field.full_rows(bits | notches >> stride, t):
-                total += w.notch
+    notches = _notches(bits, solid, cells, stride) if wait >= 0 else bits ^ bits
+    if notches:
+        sky = cells ^ solid
+        slots = notches & (bits >> stride - 1 & sky >> 1 | bits >> stride + 1 & sky << 1)
+        if slots:
+            gain, bits = _spin_into(slots ^ slots & slots - 1, bits, solid, t, w)
+            solid = skyline(bits, stride)
+            total += gain + w.slot_wait * wait + (w.next_notch if _notches(bits, solid, cells, stride) else 0)
+        elif field.full_rows(bits | notches >> stride, t):
+            total += w.notch
     if solid != bits:
         total += _worth_of_holes(bits, solid, walls, cells, t, w)
     return total + _worth_of_surface(bits, solid, walls, cells, t, w)
+
+
+def _notches(bits: Bits, solid: Bits, cells: Bits, stride: int) -> Bits:
+    """Where the middle of a T that points down would lie, with its point in a gap that is open to the sky."""
+    empty = cells ^ bits
+    return ((cells ^ solid) & bits << 1 & bits >> 1) << stride & empty << 1 & empty >> 1
+
+
+def _spin_into(middle: Bits, bits: Bits, solid: Bits, t: Tables, w: Style) -> tuple[int, Bits]:
+    """The worth of a slot, and the stack to judge: as a double would leave it, or with the roof propped up."""
+    arms = middle << 1 | middle >> 1
+    spun = bits | middle | arms | middle >> t.stride
+    full = field.full_rows(spun, t)
+    if full.bit_count() == 2:
+        return w.slot_double, field.remove_rows(spun, t, full, 1)
+    rows = (t.row << t.stride | t.row) << ((middle.bit_length() - 1) // t.stride - 1) * t.stride
+    return (w.slot_single if full else w.slot) + w.slot_missing * (
+        rows & ~spun
+    ).bit_count(), bits | arms & solid
 
 
 def _worth_of_holes(bits: Bits, solid: Bits, walls: Bits, cells: Bits, t: Tables, w: Style) -> int:

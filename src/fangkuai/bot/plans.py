@@ -8,9 +8,6 @@ from ..engine.tables import Bits, Tables
 from .aims import ROW_OF_ATTACK, Aims
 from .judge import skyline, worth
 
-DECISIVE = 10**15
-"""The worth of a win, and the cost of a loss. It outweighs any stack, by any weights."""
-
 
 class Plan(NamedTuple):
     worth: int
@@ -31,6 +28,23 @@ class Plan(NamedTuple):
     """The number of the move that it starts with."""
 
 
+def decisive(dealt: int) -> int:
+    """The worth of a win and the cost of a loss. It outweighs any stack, and is greater the sooner it comes."""
+    return (100 - dealt) * 10**14
+
+
+def choices(plan: Plan, t: Tables, queue: tuple[int, ...]) -> list[tuple[int, int, int]]:
+    """The form to play, the form then held and the pieces then dealt: without the hold, then with it."""
+    dealt = plan.dealt
+    found = [(queue[dealt], plan.held, dealt + 1)]
+    stowed = t.first_form[t.forms[queue[dealt]].kind]
+    if t.hold and plan.held >= 0:
+        found.append((plan.held, stowed, dealt + 1))
+    elif t.hold and dealt + 1 < len(queue):
+        found.append((queue[dealt + 1], stowed, dealt + 2))
+    return found
+
+
 def landings(bits: Bits, t: Tables, aims: Aims, index: int) -> list[Landing]:
     """Where a piece that is yet to come could land."""
     form = t.forms[index]
@@ -39,10 +53,10 @@ def landings(bits: Bits, t: Tables, aims: Aims, index: int) -> list[Landing]:
     if y < 0:
         return found
     solid = skyline(bits, t.stride)
-    roofed = aims.tucks and (solid ^ bits) & (
-        (t.walls - t.left ^ solid) << 1 | (t.walls - t.left ^ solid) >> 1
-    )
-    if roofed or field.stack_height(bits, t) > y - form.box_y - 1 or not _turns_freely(t, index):
+    sky = t.walls - t.left ^ solid
+    roofed = aims.tucks and bool((solid ^ bits) & (sky << 1 | sky >> 1))
+    cramped = field.stack_height(bits, t) > y - form.box_y - 1 or t.width == form.box_width
+    if roofed or cramped:
         for landing in reach.landings(bits, t, index, form.spawn_x, y):
             if aims.tucks or field.fits(solid, t, t.forms[landing[0]], landing[1], landing[2]):
                 found.append(landing)
@@ -57,10 +71,6 @@ def landings(bits: Bits, t: Tables, aims: Aims, index: int) -> list[Landing]:
                 resting ^= resting >> at << at
                 found.append((number, at % t.stride, at // t.stride, field.NO_SPIN))
     return found
-
-
-def _turns_freely(t: Tables, index: int) -> bool:
-    return t.width > t.forms[index].box_width
 
 
 def is_reckless(bits: Bits, t: Tables, landing: Landing) -> bool:
@@ -87,7 +97,7 @@ def extend(plan: Plan, t: Tables, aims: Aims, landing: Landing, held: int, dealt
         attack = scoring.attack(t, lines, spin, combo, chained, not bits)
         earned += w.prize * (attack * ROW_OF_ATTACK + aims.prizes[spin][min(lines, 4)]) // ROW_OF_ATTACK
         if lines < 4 and spin != field.FULL_SPIN:
-            earned += w.clear + w.line * lines
+            earned += w.clear + w.line * lines + (w.mini if spin else 0)
         incoming = max(0, incoming - attack)
         counted = lines
         if rubble:
@@ -100,8 +110,7 @@ def extend(plan: Plan, t: Tables, aims: Aims, landing: Landing, held: int, dealt
         earned += w.wasted_spinner
     over = to_go == 0 or moves.locks_out(t, index, y)
     if over:
-        # A win is better sooner, and a loss later.
-        total = (DECISIVE - dealt * (DECISIVE // 100)) * (1 if to_go == 0 else -1) + earned
+        total = earned + (decisive(dealt) if to_go == 0 else -decisive(dealt))
     else:
         left = worth(bits, t, w, aims.ceiling - incoming, wait)
         total = earned + left + (w.chain if chain else 0)
@@ -112,7 +121,7 @@ def extend(plan: Plan, t: Tables, aims: Aims, landing: Landing, held: int, dealt
     return Plan(total, earned, bits, held, dealt, combo, chain, incoming, rubble, to_go, over, first)
 
 
-def pieces_before_spinner(t: Tables, aims: Aims, queue: list[int], held: int, dealt: int) -> int:
+def pieces_before_spinner(t: Tables, aims: Aims, queue: tuple[int, ...], held: int, dealt: int) -> int:
     """-1 if no piece spins. One that is not in sight is taken to be a little beyond the queue."""
     if aims.spinner < 0:
         return -1

@@ -1,6 +1,6 @@
 """A beam search over the visible queue and the hold, in slices."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
@@ -10,7 +10,7 @@ from ..engine.reach import Landing
 from ..engine.tables import Tables
 from . import features, plans
 from .aims import Aims
-from .plans import DECISIVE, Plan
+from .plans import Plan
 
 T = TypeVar("T")
 Thought = Generator[None, None, T]
@@ -43,13 +43,13 @@ class Sight(NamedTuple):
     tables: Tables
     aims: Aims
     start: Plan
-    queue: list[int]
+    queue: tuple[int, ...]
     """The piece in play, then the previews."""
 
     @classmethod
     def of(cls, game: Game, aims: Aims) -> "Sight":
         s, rules = game.state, game.rules
-        queue = [s.form, *(randomizer.coming(s, place) for place in range(rules.previews))]
+        queue = (s.form, *(randomizer.coming(s, place) for place in range(rules.previews)))
         to_go = rules.rubble - s.dug if rules.rubble else rules.goal_lines - s.lines
         start = Plan(
             0, 0, s.bits, s.held, 0, s.combo, s.chain, game.incoming, s.rubble, max(to_go, 0) or -1, False, 0
@@ -61,15 +61,13 @@ class Sight(NamedTuple):
         return self._replace(start=plan._replace(earned=0, dealt=0), queue=self.queue[plan.dealt :])
 
     def choices(self, plan: Plan) -> list[tuple[int, int, int]]:
-        """The form to play, the form then held and the pieces then dealt: without the hold, then with it."""
-        t, queue, dealt = self.tables, self.queue, plan.dealt
-        choices = [(queue[dealt], plan.held, dealt + 1)]
-        stowed = t.first_form[t.forms[queue[dealt]].kind]
-        if t.hold and plan.held >= 0:
-            choices.append((plan.held, stowed, dealt + 1))
-        elif t.hold and dealt + 1 < len(queue):
-            choices.append((queue[dealt + 1], stowed, dealt + 2))
-        return choices
+        return plans.choices(plan, self.tables, self.queue)
+
+    def depth(self, nodes: int, wanted: int = 0) -> int:
+        """How many pieces deep to search: as `wanted`, or as suits the nodes, but never out of sight."""
+        t = self.tables
+        visible = max(1, len(self.queue) - (t.hold and self.start.held < 0))
+        return min(visible, wanted or 1 + nodes // (NARROWEST * 2 * t.width * (1 + t.hold)))
 
     def moves_to_come(self) -> Thought[list[Move]]:
         """The moves of a piece that has not come into play yet."""
@@ -120,8 +118,7 @@ class Search:
             if number % SLICE == SLICE - 1:
                 yield
         self.moves, self.outcomes, self.merits = moves, outcomes, [(0, plan.worth) for plan in outcomes]
-        visible = max(1, len(sight.queue) - (t.hold and sight.start.held < 0))
-        depth = min(visible, depth or 1 + nodes // (NARROWEST * 2 * t.width * len(choices)))
+        depth = sight.depth(nodes, depth)
         beam = outcomes
         for reached in range(1, depth):
             beam = yield from self._deepen(beam, nodes // (depth - 1))
@@ -133,41 +130,35 @@ class Search:
 
     def _deepen(self, beam: list[Plan], nodes: int) -> Thought[list[Plan]]:
         """Extend the best plans by a piece, until the nodes are spent."""
-        longer: dict[tuple[int, int], Plan] = {}
-        spent = 0
+        longer: list[Plan] = []
+        seen = set()
         for plan in sorted(beam, key=itemgetter(0), reverse=True):
-            if spent >= nodes:
+            if len(longer) >= nodes:
                 break
-            yield
-            for child in self._children(plan):
-                if child is None:
-                    yield
-                    continue
-                spent += 1
-                rival = longer.get((child.bits, child.held))
-                if rival is None or child.worth > rival.worth:
-                    longer[child.bits, child.held] = child
-        return list(longer.values())
+            if (plan.bits, plan.held) not in seen:
+                seen.add((plan.bits, plan.held))
+                yield from self._branch(plan, longer)
+        return longer
 
-    def _children(self, plan: Plan) -> Iterator[Plan | None]:
-        """Each plan that is one piece longer, and None when it is time for a pause."""
+    def _branch(self, plan: Plan, longer: list[Plan]) -> Thought[None]:
+        """Add each plan that is one piece longer. One that has ended stands for itself."""
         t, aims, _, queue = self.sight
+        yield
         if plan.over:
-            yield plan
+            longer.append(plan)
             return
-        choices = self.sight.choices(plan)
-        if moves.entry_row(plan.bits, t, choices[0][0], t.forms[choices[0][0]].spawn_x) < 0:
-            yield plan._replace(worth=plan.worth - DECISIVE + plan.dealt * (DECISIVE // 100), over=True)
+        if moves.entry_row(plan.bits, t, queue[plan.dealt], t.forms[queue[plan.dealt]].spawn_x) < 0:
+            longer.append(plan._replace(worth=plan.earned - plans.decisive(plan.dealt), over=True))
             return
-        for form, held, dealt in dict.fromkeys(choices):
+        for form, held, dealt in dict.fromkeys(self.sight.choices(plan)):
             wait = plans.pieces_before_spinner(t, aims, queue, held, dealt)
             landings = plans.landings(plan.bits, t, aims, form)
             sound = [landing for landing in landings if not plans.is_reckless(plan.bits, t, landing)]
             for number, landing in enumerate(sound or landings):
                 if number % SLICE == 0:
-                    yield None
-                yield self._extend(plan, landing, held, dealt, wait)
-            yield None
+                    yield
+                longer.append(self._extend(plan, landing, held, dealt, wait))
+            yield
 
     def _extend(self, plan: Plan, landing: Landing, held: int, dealt: int, wait: int) -> Plan:
         t = self.sight.tables
