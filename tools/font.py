@@ -19,7 +19,7 @@ FONTS = ASSETS / "fonts"
 FAMILY = "Fangkuai Sans"
 EM = 1000
 QUOTES = "‘’“”"
-SIGNS = "−×·•…‹›–—✓▶◀" + QUOTES
+SIGNS = "●○°−×·•…‹›–—✓▶◀" + QUOTES
 BLOCKS = {
     "ASCII": (0x20, 0x7E),
     "Latin-1 and Latin Extended-A": (0xA0, 0x17F),
@@ -80,10 +80,10 @@ def cut(source: Path, style: str, characters: set[str]) -> TTFont:
     return font
 
 
-def advances(font: TTFont) -> dict[str, int]:
-    """Each character's width in thousandths of an em, leaving out those that are one em wide."""
+def advances(font: TTFont, complete: bool) -> dict[str, int]:
+    """Each character's width in thousandths of an em. Unless `complete`, those of one em are left out."""
     widths = {chr(code): font["hmtx"][glyph][0] for code, glyph in sorted(font.getBestCmap().items())}
-    return {character: width for character, width in widths.items() if width != EM}
+    return {character: width for character, width in widths.items() if complete or width != EM}
 
 
 def main() -> None:
@@ -104,7 +104,7 @@ def main() -> None:
             if missing := translated - set(map(chr, font.getBestCmap())):
                 raise SystemExit(f"The language files use characters that the font lacks: {sorted(missing)}")
             font.save(FONTS / f"{name}.ttf")
-            widths[name] = advances(font)
+            widths[name] = advances(font, complete=name == "bold")  # It also says what bold can show.
     (FONTS / "widths.json").write_text(json.dumps(widths, ensure_ascii=False) + "\n", "utf-8")
 
 

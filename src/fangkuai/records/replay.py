@@ -1,13 +1,14 @@
 """A recorded game, which can be played again, checked and sought through."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any
 
 from ..engine import game as engine
 from ..engine.errors import FangkuaiError
+from ..engine.events import Locked, Rewound
 from ..engine.schema import Between, decode
 from ..engine.tables import NEVER
 from ..engine.timed import Entry
@@ -79,6 +80,19 @@ class Replay:
         playback = self._bookmarks[locks // BOOKMARK_EVERY].copy()
         playback.play(self.duration, locks)
         return playback
+
+    def turns(self, first: int = 0) -> Iterator[tuple[Game, Locked]]:
+        """For each piece from the `first`: the game as that piece came into play, and how it locked."""
+        playback = self.playback_after(first)
+        while playback.locks < len(self.lock_times):
+            if not playback.game.state.live:
+                playback.play(min(self.duration, playback.game.clock.spawn_at), playback.locks + 1)
+            before = playback.game.copy()
+            events = playback.play(self.duration, playback.locks + 1)
+            if any(isinstance(event, Rewound) for event in events):
+                before = playback.game.copy()
+                before.undo()
+            yield from ((before, event) for event in events if isinstance(event, Locked))
 
     def verify(self) -> Game:
         """Play it all and return the final game. Raises `FangkuaiError` with the first piece that differs."""

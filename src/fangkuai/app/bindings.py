@@ -1,0 +1,126 @@
+"""Which key does what. Keys have the W3C's codes, which name physical positions."""
+
+from collections.abc import Callable, Collection
+
+from ..engine.handling import Action
+from ..engine.rules import Rules
+from .texts import _, later
+
+Keymap = dict[str, tuple[str, ...]]
+"""The keys of each command."""
+MOST_KEYS = 3
+
+COMMANDS = {
+    Action.LEFT.value: later("Left"),
+    Action.RIGHT.value: later("Right"),
+    Action.SOFT_DROP.value: later("Soft drop"),
+    Action.HARD_DROP.value: later("Drop"),
+    Action.CW.value: later("Turn right"),
+    Action.CCW.value: later("Turn left"),
+    Action.HALF_TURN.value: later("Half turn"),
+    Action.HOLD.value: later("Hold"),
+    "undo": later("Undo"),
+    "redo": later("Redo"),
+    "hint": later("Hint"),
+    "cheat": later("Cheat"),
+    "pause": later("Pause"),
+    "retry": later("Retry"),
+    "mute": later("Mute"),
+    "fullscreen": later("Full screen"),
+}
+
+
+def _keymap(*keys: str) -> Keymap:
+    """The keys of each command, in the order of `COMMANDS`."""
+    return {command: tuple(codes.split()) for command, codes in zip(COMMANDS, keys, strict=False)}
+
+
+DEFAULTS = {
+    "solo": _keymap(
+        *("ArrowLeft", "ArrowRight", "ArrowDown", "Space", "ArrowUp KeyX", "KeyZ", "KeyA"),
+        *("KeyC ShiftLeft ShiftRight", "KeyU Backspace", "KeyY", "KeyH", "KeyB"),
+        *("Escape KeyP", "KeyR", "KeyM", "F11"),
+    ),
+    "left": _keymap("KeyA", "KeyD", "KeyS", "Space", "KeyW", "KeyQ", "KeyE", "KeyC ShiftLeft"),
+    "right": _keymap(
+        "ArrowLeft", "ArrowRight", "ArrowDown", "Enter", "ArrowUp", "Period", "Comma", "Slash ShiftRight"
+    ),
+    "pad": _keymap(
+        *("PadLeft", "PadRight", "PadDown", "PadUp", "PadA", "PadB", "PadY", "PadLB PadRB"),
+        *("PadX", "PadLT", "PadRT", "PadLS", "PadStart", "PadBack"),
+    ),
+}
+KEYMAP_LABELS = {
+    "solo": later("Keyboard"),
+    "left": later("Two players: left"),
+    "right": later("Two players: right"),
+    "pad": later("Gamepad"),
+}
+
+MENU_KEYS = {
+    code: command
+    for command, codes in {
+        "up": "ArrowUp PadUp",
+        "down": "ArrowDown PadDown Tab",
+        "left": "ArrowLeft PadLeft",
+        "right": "ArrowRight PadRight",
+        "accept": "Enter NumpadEnter Space PadA PadStart",
+        "back": "Escape Backspace PadB",
+        "page_up": "PageUp PadLB",
+        "page_down": "PageDown PadRB",
+    }.items()
+    for code in codes.split()
+}
+"""Menus keep these, so that no rebinding can lock a player out."""
+
+_SIGNS = {
+    **dict(zip(("Left", "Right", "Up", "Down"), "←→↑↓", strict=True)),
+    "Escape": "Esc",
+    "ShiftLeft": "Shift",
+    "ShiftRight": "R Shift",
+    "ControlLeft": "Ctrl",
+    "ControlRight": "R Ctrl",
+    "AltLeft": "Alt",
+    "AltRight": "R Alt",
+    "Backspace": "Bksp",
+}
+PUNCTUATION = {
+    "Comma": ",",
+    "Period": ".",
+    "Slash": "/",
+    "Semicolon": ";",
+    "Quote": "'",
+    "Backquote": "`",
+    "BracketLeft": "[",
+    "BracketRight": "]",
+    "Backslash": "\\",
+    "Minus": "-",
+    "Equal": "=",
+}
+
+
+def key_label(code: str, local: Callable[[str], str | None]) -> str:
+    """`local` gives what is printed on the keys that differ between keyboards."""
+    if code.startswith(("Key", "Digit")) or code in PUNCTUATION:
+        return (local(code) or PUNCTUATION.get(code) or code[-1]).upper()
+    name = code.removeprefix("Pad").removeprefix("Arrow")
+    return _("Space") if code == "Space" else _SIGNS.get(name, name.replace("Numpad", "Num "))
+
+
+def commands_of(rules: Rules) -> set[str]:
+    """The commands that do something in a game of a mode."""
+    extras = {"undo": rules.undo, "redo": rules.undo, "hint": rules.hints, "cheat": rules.cheat}
+    return {*map(str, rules.actions), "pause", "retry", *(name for name, has in extras.items() if has)}
+
+
+def command_for(code: str, keymap: Keymap, among: Collection[str]) -> str | None:
+    return next((command for command, codes in keymap.items() if code in codes and command in among), None)
+
+
+def rebind(keymap: Keymap, command: str, code: str) -> Keymap:
+    """Make a key a command's first, and take it from any other. A key that it has already is removed."""
+    others = tuple(key for key in keymap[command] if key != code)
+    keys = others if others and code in keymap[command] else (code, *others)[:MOST_KEYS]
+    return {name: tuple(key for key in codes if key != code) for name, codes in keymap.items()} | {
+        command: keys
+    }

@@ -1,0 +1,77 @@
+"""The numbers beside a well, chosen by what the mode's rules make count."""
+
+from ..engine import scoring
+from ..engine.game import Game
+from ..engine.tables import NEVER
+from ..records.stats import Stats
+from . import texts
+from .texts import _
+from .view import Stat
+
+
+def numbers(
+    game: Game, step: int, stats: Stats | None = None, best: Stats | None = None
+) -> tuple[tuple[Stat, ...], tuple[Stat, ...]]:
+    """The main figures and the minor ones. Times move in whole `step`s while the game runs."""
+    rules = game.rules
+    shown = game.time if game.over else game.time // step * step
+    time = _time(game, shown, 2 if game.over else int(step < 1_000_000))
+    goal = rules.rubble or rules.goal_lines
+    done = min(goal, game.state.dug if rules.rubble else game.lines)
+    lines = Stat(
+        _("Rubble") if rules.rubble else _("Lines"), f"{done} / {goal}" if goal else f"{game.lines:,}"
+    )
+    score = Stat(_("Score"), f"{game.score:,}")
+    minor = [Stat(_("Pieces / s"), texts.rate(game.pieces, max(shown, 1_000_000)))]
+    if stats and rules.finesse:
+        minor.append(Stat(_("Finesse"), texts.percent(stats.finesse)))
+    if rules.show_speed:
+        gravity = scoring.gravity(game.tables, game.level)
+        minor.insert(
+            0, Stat(_("Speed"), _("{count} ms", count=0 if gravity == NEVER else round(gravity / 1000)))
+        )
+    if rules.rounds:
+        return (Stat(_("Sent"), str(game.attack)), lines), (*minor, time)
+    if rules.rank_by == "time":
+        return (time, lines._replace(progress=done / goal if goal else None), *_pace(stats, best)), tuple(
+            minor
+        )
+    if rules.goal_seconds:
+        return (score, time, lines), tuple(minor)
+    level = (
+        (_level(game),)
+        if len(rules.gravity_ms) > 1 and (rules.level_up != "never" or not rules.finesse)
+        else ()
+    )
+    return (score, *level, lines), (*minor, time)
+
+
+def _time(game: Game, shown: int, decimals: int) -> Stat:
+    if not (limit := game.rules.goal_seconds * 1_000_000):
+        return Stat(_("Time"), texts.clock(shown, decimals))
+    remaining = limit - shown
+    return Stat(
+        _("Time left"), texts.clock(remaining, min(1, decimals)), "bad" if remaining <= 10**7 else "text"
+    )
+
+
+def _level(game: Game) -> Stat:
+    """With how far it is to the next."""
+    s, t, rules = game.state, game.tables, game.rules
+    if rules.level_up == "never" or s.level == rules.last_level:
+        return Stat(_("Level"), str(s.level))
+    count = s.score if rules.level_up == "score" else s.lines
+    next_step = (count // t.level_step + 1) * t.level_step
+    rises_then = scoring.level_at(t, s.start_level, next_step, next_step) > s.level
+    return Stat(_("Level"), str(s.level), progress=count % t.level_step / t.level_step if rises_then else 0)
+
+
+def _pace(stats: Stats | None, best: Stats | None) -> tuple[Stat, ...]:
+    """At the latest line, how far ahead of the best game or behind it."""
+    if not (stats and best and best.splits):
+        return ()
+    line = min(len(stats.splits), len(best.splits)) - 1
+    if line < 0:
+        return (Stat(_("Pace"), "–"),)
+    behind = stats.splits[line] - best.splits[line]
+    return (Stat(_("Pace"), texts.gap(behind), "bad" if behind > 0 else "good"),)

@@ -1,0 +1,128 @@
+"""Choosing a mode and its options."""
+
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+from ...engine.errors import FangkuaiError
+from ...modes import Rules
+from ...records import history, journal
+from ...records.game import Game
+from ...records.journal import Head
+from .. import texts, wording
+from ..screen import PageScreen
+from ..seat import icon
+from ..texts import _
+from ..view import Block, Field, Item, Page, Paragraph
+from . import play
+from .confirm import Confirm
+
+if TYPE_CHECKING:
+    from ..app import App
+
+MOST_SAVES_SHOWN = 3
+
+
+def summary(head: Head) -> str:
+    """An unfinished game in a few words."""
+    progress, position = head.progress, head.players[0].position
+    if len(head.players) == 2:
+        return f"{_(head.title)} · {progress.wins[0]} : {progress.wins[1]}"
+    state = position.state
+    level = [_("Level {level}", level=state.level)] if state.level != 1 else []
+    return " · ".join([_(head.title), *level, f"{state.score:,}", texts.clock(position.clock.now)])
+
+
+@lru_cache(maxsize=16)
+def preview(rules: Rules) -> Field:
+    """A game a few pieces in, to show a mode's board and look."""
+    game = Game(rules, seed=5)
+    for _piece in range(min(40, rules.width * rules.height // 14) // (1 + bool(rules.rubble))):
+        # Low, and clear of the right edge, so that the rows stay.
+        lowest = min(
+            game.placements(),
+            key=lambda p: (any(x == rules.width - 1 for x, _y in p.cells), sum(y for _x, y in p.cells)),
+        )
+        placed = game.copy()
+        placed.place(lowest)
+        if placed.over:
+            break
+        game = placed
+    piece, ghost = game.piece, game.ghost
+    if piece and ghost:
+        piece = piece._replace(y=(piece.y * 2 + ghost.y) // 3)
+    return Field(-1, rules, game.board, piece, ghost if rules.ghost else None)
+
+
+class ModeList(PageScreen):
+    def __init__(self, app: "App", title: str, menu: str) -> None:
+        super().__init__(app)
+        self._title = title
+        self._modes = [mode for mode in app.modes.values() if mode.menu == menu]
+        self._shown = [app.remembered(mode) for mode in self._modes]
+
+    def build(self) -> Page:
+        items = [
+            Item(
+                _(mode.title), partial(self._open, mode), detail=_(mode.origin or mode.about), icon=icon(mode)
+            )
+            for mode in self._modes
+        ]
+        return Page(self._title, tuple(items))
+
+    def fields(self) -> tuple[Field, ...]:
+        return (preview(self._shown[self.focus]),)
+
+    def _open(self, mode: Rules) -> None:
+        self.app.push(ModePage(self.app, mode))
+
+
+class ModePage(PageScreen):
+    """What comes before a game: its options, and any unfinished game of the mode."""
+
+    def __init__(self, app: "App", mode: Rules) -> None:
+        super().__init__(app)
+        self.rules = app.remembered(mode)
+
+    def build(self) -> Page:
+        app, rules = self.app, self.rules
+        saves = [head for head in journal.saved_games(app.store) if head.mode == rules.name]
+        body: list[Block] = [Paragraph(_(rules.origin or rules.about))]
+        for head in saves[:MOST_SAVES_SHOWN]:
+            resume = partial(play.resume, app, head)
+            body.append(Item(_("Continue"), resume, detail=summary(head), primary=head is saves[0]))
+        if saves:
+            body.append(Item(_("New game"), partial(self._replace, saves[0])))
+        else:
+            best = app.history.best(history.table_name(rules.name, rules.chosen), 1)
+            detail = _("Best {result}", result=wording.result(best[0])) if best else ""
+            body.append(Item(_("Play"), partial(play.start, app, rules), detail=detail, primary=True))
+        for name, choice in rules.chosen.items():
+            step = partial(self._step, name)
+            body.append(Item(_(rules.options[name].label), value=wording.choice(choice), adjust=step))
+        body.append(Item(_("Watch the bot"), partial(play.start, app, rules, by_bot=True)))
+        return Page(_(rules.title), tuple(body))
+
+    def fields(self) -> tuple[Field, ...]:
+        return (preview(self.rules),)
+
+    def _step(self, option: str, step: int) -> None:
+        names, current = list(self.rules.choices(option)), self.rules.chosen[option]
+        choice = names[(names.index(current) + step) % len(names)] if current in names else names[0]
+        try:
+            self.rules = self.rules.choose(**{option: choice})
+        except FangkuaiError as error:  # Two options of a player's file may not go together.
+            self.app.tell(str(error), urgent=True)
+        self.app.change("options", self.app.settings.options | {self.rules.name: self.rules.chosen})
+
+    def _replace(self, head: Head) -> None:
+        def discard_and_start() -> None:
+            journal.discard(self.app.store, head)
+            play.start(self.app, self.rules)
+
+        if head.progress.stats.pieces:
+            question = _("Discard the unfinished game?")
+            self.app.push(
+                Confirm(self.app, question, summary(head), _("Discard it and start"), discard_and_start)
+            )
+        else:
+            discard_and_start()

@@ -1,0 +1,313 @@
+"""A game in play: its countdown, its keys, its saving and its end."""
+
+from typing import TYPE_CHECKING
+
+from ...engine.events import Locked, Rewound
+from ...engine.round import Report
+from ...engine.tables import NEVER
+from ...engine.well import Setup
+from ...modes import Rules
+from ...records import history
+from ...records.game import Game, fresh_seed
+from ...records.history import Record
+from ...records.journal import Head, Journal
+from ...records.session import Session
+from .. import hud, texts
+from ..coach import Coach
+from ..controls import ACTIONS, REPEATING, Controls
+from ..driver import Driver
+from ..gestures import Stroke
+from ..screen import FRAME, Phase, Press, Screen
+from ..seat import Seat
+from ..texts import _
+from ..view import Field, Page, Paragraph, View
+
+if TYPE_CHECKING:
+    from ..app import App
+
+BEAT = 400_000
+GO_TIME = 400_000
+ENDING_TIME = 1_700_000
+SHORT_GAME = 20_000_000
+"""Up to this long, one press of Retry starts again. After it, the key must be pressed twice."""
+SECOND_PRESS = 2_000_000
+
+
+def start(app: "App", rules: Rules, by_bot: bool = False) -> None:
+    if not by_bot and rules.name in app.modes:
+        app.change("last_mode", rules.name)
+    app.go(Play(app, Session.start(Game(rules, handling=app.settings.handling).setup, by_bot)))
+
+
+def start_again(app: "App", session: Session) -> None:
+    """The same mode and start, with new pieces unless the player chose the seed."""
+    first: Setup = session.earlier[0][0].setup if session.earlier else session.games[0].setup
+    setup = first._replace(seed=first.seed if session.progress.fixed_seed else fresh_seed())
+    again = Session.start(setup._replace(handling=app.settings.handling), session.progress.by_bot)
+    again.progress.fixed_seed = session.progress.fixed_seed
+    app.go(Play(app, again, beats=1))
+
+
+def resume(app: "App", head: Head) -> None:
+    from .pause import Pause
+
+    if journal := Journal.resume(app.store, head):
+        screen = Play(app, journal.session, journal)
+        app.go(screen, Pause(app, screen))
+
+
+class Play(Screen):
+    def __init__(self, app: "App", session: Session, journal: Journal | None = None, beats: int = 3) -> None:
+        super().__init__(app)
+        self.session = session
+        rules, by_bot = session.rules, session.progress.by_bot
+        self._bots = ({0: 0} if by_bot else {}) | (
+            {1: rules.opponent} if rules.rounds and (rules.opponent or by_bot) else {}
+        )
+        self.controls = Controls(app, rules, max(1, len(session.games) - len(self._bots)))
+        self._journal = None if by_bot else journal or Journal(app.store, session)
+        self._beats = beats
+        self._starts_at = self._ends_at = NEVER
+        """The first is in the past while play runs. The second is when the screen moves on after a round."""
+        self._retry_until = -1
+        self._strokes: dict[int, Stroke] = {}
+        self._record: Record | None = None
+        best = app.history.best(history.table_name(rules.name, rules.chosen), 1)
+        self._best = best[0].stats if best else None
+        self._begin_round()
+
+    @property
+    def running(self) -> bool:
+        return self._starts_at <= self.app.now and self._ends_at == NEVER
+
+    def enter(self) -> None:
+        for player, game in enumerate(self.session.games):
+            if player not in self._bots and not self.session.round.over:
+                game.handling = self.app.settings.handling
+        self._driver = Driver(self.session.round, self._bots)
+        if self.session.round.over:
+            self._end_round()
+        else:
+            self._starts_at, self._beats = self.app.now + self._beats * BEAT, 3
+            self.app.play("count")
+
+    def leave(self) -> None:
+        self.controls.let_all_go(self.session.games)
+        self._strokes.clear()
+        self._starts_at = NEVER
+        self._save()
+
+    def back(self) -> None:
+        from .pause import Pause
+
+        if self._record:
+            self._move_on()
+        else:
+            self.app.push(Pause(self.app, self))
+
+    def retry(self) -> None:
+        if self._journal:
+            self.app.store.write(self._journal.removal())
+            self._journal = None
+        start_again(self.app, self.session)
+
+    def give_up(self) -> None:
+        """End the game here, and keep it as a finished one."""
+        self._keep_record()
+        self._move_on()
+
+    def press(self, key: Press) -> None:
+        if found := self.controls.read(key):
+            self._command(*found, source=(key.code, key.pad))
+        elif key.code == "Enter" and self._record and not key.repeat:
+            self._move_on()
+
+    def release(self, code: str, pad: int | None) -> None:
+        self.controls.let_go((code, pad), self.session.games)
+
+    def control(self, command: str, down: bool) -> None:
+        if not down:
+            self.controls.let_go(command, self.session.games)
+        elif command in self.controls.commands:
+            self._command(0, command, source=command)
+
+    def touch(self, finger: int, phase: Phase, x: float, y: float) -> None:
+        if phase == "down":
+            self._strokes[finger] = Stroke(x, y, self.app.now)
+        elif stroke := self._strokes.get(finger) if phase == "move" else self._strokes.pop(finger, None):
+            follow = {"move": stroke.move, "up": stroke.lift}.get(phase)
+            pieces = self.session.games[0].pieces
+            for action in follow(x, y, self.app.now) if follow else ():
+                if self.session.games[0].pieces == pieces:
+                    self._command(0, action, source=None)
+
+    @property
+    def due(self) -> int:
+        now = self.app.now
+        if self._ends_at != NEVER:
+            return self._ends_at
+        if not self.running:
+            return now + (self._starts_at - now - 1) % BEAT + 1
+        step = self.app.host.clock_step
+        wait = FRAME if any(seat.wiping for seat in self._seats) else step - self.session.round.time % step
+        go_ends = self._starts_at + GO_TIME if now < self._starts_at + GO_TIME else NEVER
+        return min(now + min(wait, self._driver.wait), go_ends, *(seat.due for seat in self._seats))
+
+    @property
+    def busy(self) -> bool:
+        return self._coach.busy or self._driver.busy
+
+    def think(self) -> None:
+        (self._coach if self._coach.busy else self._driver).think()
+
+    def tick(self, elapsed: int) -> None:
+        now, before = self.app.now, self.app.now - elapsed
+        if now >= self._ends_at:
+            self._move_on()
+        elif self.running:
+            if before < self._starts_at:
+                self.app.play("go")
+                for source, (player, action) in list(self.controls.held.items()):
+                    self._command(player, action, source)
+            self._report(self._driver.run(now - max(before, self._starts_at)))
+        elif (
+            self._ends_at == NEVER
+            and (self._starts_at - now - 1) // BEAT != (self._starts_at - before - 1) // BEAT
+        ):
+            self.app.play("count")
+
+    def view(self) -> View:
+        if self.app.suspensions:
+            return View(
+                Page(_("Paused"), (Paragraph(_("Play goes on when you come back.")),), has_back=False)
+            )
+        key_names = None if self.app.device == "touch" else self.controls.keys
+        return View(
+            fields=tuple(self._field(player) for player in range(len(self._seats))),
+            hints=self._hints,
+            controls=self._buttons,
+            banner=self._banner(),
+            note=_("The bot is playing") if 0 in self._bots else self._coach.advice(key_names),
+        )
+
+    def refresh(self) -> None:
+        watching = 0 in self._bots
+        self._hints = tuple(
+            hint for hint in self.controls.hints() if not watching or hint.label == _("Pause")
+        )
+        self._buttons = self.controls.buttons()[: 1 if watching else None]
+
+    def _begin_round(self) -> None:
+        games = self.session.games
+        self.controls.let_all_go(games)
+        self._seats = [
+            Seat(self.app, game, audible=n == 0 or n not in self._bots) for n, game in enumerate(games)
+        ]
+        self._coach = Coach(games[0])
+        self._driver = Driver(self.session.round, {})
+        self._ends_at = NEVER
+
+    def _command(self, player: int, command: str, source: object) -> None:
+        game = self.session.games[player]
+        if command == "pause":
+            self.back()
+        elif command == "retry":
+            self._ask_to_retry()
+        elif player in self._bots:
+            return
+        elif not self.running:
+            if source and command in REPEATING and self._ends_at == NEVER:
+                self.controls.held[source] = (player, ACTIONS[command])  # It starts to repeat at "Go".
+        elif command == "hint":
+            self.session.progress.assisted = True
+            self._coach.hint()
+        else:
+            others = {"undo": game.undo, "redo": game.redo, "cheat": game.cheat}
+            events = (
+                others[command]()
+                if command in others
+                else self.controls.act(game, player, ACTIONS[command], source)
+            )
+            self._report(self.session.round.deliver(player, events))
+
+    def _ask_to_retry(self) -> None:
+        if self._record or self.session.time < SHORT_GAME or self.app.now < self._retry_until:
+            self.retry()
+        else:
+            self._retry_until = self.app.now + SECOND_PRESS
+            self.app.tell(_("Press {key} again to start over", key=self.controls.keys("retry")), urgent=True)
+
+    def _report(self, report: Report) -> None:
+        if not report:
+            return
+        self.session.note(report)
+        for player, seat in enumerate(self._seats):
+            seat.note([event for whose, event in report if whose == player])
+        if any(isinstance(event, Locked) for player, event in report if player == 0):
+            self._strokes.clear()  # What is left of a stroke was meant for the last piece.
+        if taken_back := self._coach.note([event for player, event in report if player == 0]):
+            self.app.play("fault")
+            self.session.note([(0, event) for event in taken_back])
+        if self.session.round.over:
+            self._end_round()
+        elif any(isinstance(event, Locked | Rewound) for _player, event in report):
+            self._save()
+
+    def _save(self) -> None:
+        if self._journal:
+            self._journal.save()
+
+    def _end_round(self) -> None:
+        session = self.session
+        self._ends_at = self.app.now + ENDING_TIME
+        winner = session.round.winner
+        self.app.play("win" if winner is not None and winner not in self._bots.keys() - {0} else "lose")
+        if session.over and not self._record:
+            self._keep_record()
+        self._save()
+
+    def _keep_record(self) -> None:
+        removal = self._journal.removal() if self._journal else {}
+        self._journal = None
+        self._record = Record.of(self.session, self.app.settings.name)
+        self.app.history.add(self._record, self.session.recording(), removal)
+
+    def _move_on(self) -> None:
+        from .results import Results
+
+        if self._record:
+            self.app.go(Results(self.app, self._record, self.session))
+        else:
+            self.session.next_round()
+            self._begin_round()
+            self.enter()
+
+    def _name(self, player: int) -> str:
+        if player in self._bots:
+            return _("Bot")
+        if self.controls.players == 2:
+            return _("Player 2") if player else _("Player 1")
+        return texts.printable(self.app.settings.name) or _("You")
+
+    def _field(self, player: int) -> Field:
+        session, seat = self.session, self._seats[player]
+        own = session.progress.stats if player == 0 else None
+        numbers = hud.numbers(seat.game, self.app.host.clock_step, own, self._best)
+        wins, rounds = session.wins[player], session.rules.rounds
+        caption = f"{self._name(player)}  {'●' * wins}{'○' * (rounds - wins)}" if rounds else ""
+        return seat.field(numbers, caption)._replace(outlines=() if player else self._coach.outlines)
+
+    def _banner(self) -> str:
+        session, left = self.session, self._starts_at - self.app.now
+        if self._ends_at == NEVER:
+            return str(-(-left // BEAT)) if left > 0 else _("Go") if -left < GO_TIME else ""
+        winner = session.round.winner
+        if len(session.games) == 2:
+            return _("Draw") if winner is None else _("Winner: {name}", name=self._name(winner))
+        return (
+            _("Game over")
+            if winner is None
+            else _("Time up")
+            if session.rules.goal_seconds
+            else _("Finished")
+        )

@@ -1,0 +1,166 @@
+"""One well on screen: turns a game and its events into a `Field`, sounds and labels."""
+
+from itertools import count
+from typing import TYPE_CHECKING
+
+from ..engine import field
+from ..engine.board import Board, Piece
+from ..engine.events import (
+    Event,
+    HardDropped,
+    Held,
+    LevelRose,
+    Locked,
+    Rewound,
+    Rose,
+    Shifted,
+    SoftDropped,
+    Swept,
+    Turned,
+)
+from ..engine.game import Game
+from ..engine.rules import Rules
+from ..engine.tables import NEVER
+from .texts import _, later
+from .view import Callout, Field, Panels, Stat, Tone
+
+if TYPE_CHECKING:
+    from .app import App
+
+CALLOUT_TIME = 1_500_000
+DANGER_SHARE = 0.78
+CLEAR_NAMES = (later("Single"), later("Double"), later("Triple"), later("Quad"))
+_SOUNDS: dict[type, str] = {
+    Shifted: "move",
+    SoftDropped: "soft",
+    HardDropped: "drop",
+    Held: "hold",
+    LevelRose: "level",
+    Rose: "garbage",
+    Swept: "clear2",
+    Rewound: "undo",
+}
+_keys = count()
+
+
+class Seat:
+    def __init__(self, app: "App", game: Game, audible: bool = True) -> None:
+        self.app = app
+        self.game = game
+        self.audible = audible
+        self.key = next(_keys)
+        self._callout: Callout | None = None
+        self._clearing: Locked | None = None
+        self._was_in_danger = self.in_danger
+
+    @property
+    def in_danger(self) -> bool:
+        game = self.game
+        height = field.stack_height(game.state.bits, game.tables) + game.incoming
+        return not game.over and game.rules.top_out == "end" and height > game.rules.height * DANGER_SHARE
+
+    @property
+    def due(self) -> int:
+        """When the field next changes with no event, in the app's time."""
+        if self._callout and self.app.now < self._callout.since + CALLOUT_TIME:
+            return self._callout.since + CALLOUT_TIME
+        return NEVER
+
+    @property
+    def wiping(self) -> bool:
+        game = self.game
+        return bool(
+            self._clearing and 0 <= game.time - self._clearing.time < game.timing.clear and not game.over
+        )
+
+    def note(self, events: list[Event]) -> None:
+        dropped = False
+        for event in events:
+            self.app.happenings.append((self.key, event))
+            if self.audible:
+                self.app.play(*_sounds(event, dropped))
+            dropped = isinstance(event, HardDropped)
+            if isinstance(event, Locked) and (event.rows or event.spin != "none"):
+                self._clearing = event if event.rows else None
+                self._callout = Callout(_label(event), self.app.now)
+            elif isinstance(event, LevelRose) and self._callout:
+                line: tuple[str, Tone, int] = (_("Level {level}", level=event.level), "good", 1)
+                self._callout = self._callout._replace(lines=(*self._callout.lines, line))
+        if events and self.in_danger != self._was_in_danger:
+            self._was_in_danger = self.in_danger
+            if self._was_in_danger and self.audible:
+                self.app.play("danger")
+
+    def field(
+        self, stats: tuple[tuple[Stat, ...], tuple[Stat, ...]] | None = None, caption: str = ""
+    ) -> Field:
+        """Without `stats`, only the well."""
+        game, rules = self.game, self.game.rules
+        panels = None
+        if stats:
+            held = game.piece_at(game.state.held, 0, 0) if game.held else None
+            hold_label, next_label = _("Hold") if rules.hold else "", _("Next") if rules.previews else ""
+            panels = Panels(hold_label, held, game.state.can_hold, next_label, game.previews, *stats)
+        return Field(
+            key=self.key,
+            rules=rules,
+            board=self._wiped() if self.wiping else game.board,
+            piece=game.piece,
+            ghost=game.ghost if rules.ghost else None,
+            panels=panels,
+            callout=self._callout if self.due != NEVER else None,
+            incoming=game.incoming,
+            danger=self.in_danger,
+            lost=game.over and not game.won,
+            caption=caption,
+        )
+
+    def _wiped(self) -> Board:
+        """While play waits for a clear, its rows are still there, and go column by column."""
+        game, locked = self.game, self._clearing
+        assert locked and locked.filled
+        width, paint = game.rules.width, locked.filled.paint
+        gone = (game.time - locked.time) * width // game.timing.clear + 1
+        order = {"left": range(width), "middle": sorted(range(width), key=lambda x: abs(2 * x + 1 - width))}
+        for x in order[game.rules.wipe][:gone] if game.rules.wipe in order else range(width):
+            for y in locked.rows:
+                paint &= ~(0xFF << 8 * (y * (width + 1) + x))
+        return Board(width, game.rules.height, paint)
+
+
+def icon(rules: Rules, letter: str = "") -> tuple[Rules, Piece]:
+    """The piece that stands for a mode, lying flat."""
+    t = rules.tables
+    kind = max(0, t.letters.find(letter or rules.icon.upper()))
+    form = min(range(t.first_form[kind], t.first_form[kind + 1]), key=lambda index: t.forms[index].height)
+    return rules, Piece(t.letters[kind], 0, 0, 0, t.stamps[form].outline)
+
+
+def _sounds(event: Event, dropped: bool) -> list[str]:
+    if isinstance(event, Turned):
+        return ["turn" if event.spin == "none" else "spin"]
+    if not isinstance(event, Locked):
+        return [_SOUNDS[type(event)]] if type(event) in _SOUNDS else []
+    if not event.rows:
+        return [] if dropped else ["lock"]
+    clear = (
+        "perfect"
+        if event.perfect
+        else "spin_clear"
+        if event.spin != "none"
+        else f"clear{min(event.lines, 4)}"
+    )
+    return [clear, f"combo{min(event.combo, 8)}"] if event.combo > 0 else [clear]
+
+
+def _label(locked: Locked) -> tuple[tuple[str, Tone, int], ...]:
+    name = _("{count} rows", count=locked.lines) if locked.lines > 4 else _(CLEAR_NAMES[locked.lines - 1])
+    lines: list[tuple[object, str, Tone, int]] = [
+        (locked.back_to_back, _("Back-to-back"), "accent", 0),
+        (locked.spin != "none", _("T-spin") if locked.spin == "full" else _("Mini T-spin"), "special", 1),
+        (locked.rows, name, "text", 2),
+        (locked.combo > 0, _("Combo {count}", count=locked.combo), "good", 1),
+        (locked.perfect, _("All clear"), "accent", 1),
+        (locked.points, f"+{locked.points:,}", "quiet", 0),
+    ]
+    return tuple((text.upper(), tone, size) for applies, text, tone, size in lines if applies)

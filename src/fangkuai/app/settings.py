@@ -1,0 +1,177 @@
+"""The player's settings. A new one is a field here: its screen and its storage follow from it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any, NamedTuple
+
+from ..engine.errors import FangkuaiError
+from ..engine.handling import Handling
+from ..engine.rules import Text
+from ..engine.schema import Pattern, decode, refuse
+from ..records import documents
+from ..records.export import SETTINGS_KEY, stored_settings
+from ..records.store import Store, set_aside
+from . import texts
+from .bindings import DEFAULTS, Keymap
+from .texts import _, later
+from .themes import THEMES
+
+Code = Annotated[str, Pattern(r"\w{1,30}", "the code of a key")]
+LONGEST_NAME = 16
+SECTIONS = {"handling": later("Handling"), "look": later("Look"), "sound": later("Sound")}
+SKINS = {
+    "mode": later("As the mode has it"),
+    "classic": later("Bevel"),
+    "gem": later("Gem"),
+    "button": later("Button"),
+    "brick": later("Brick"),
+    "metal": later("Metal"),
+}
+_HANDLING = Handling()
+
+
+class Setting(NamedTuple):
+    """How a setting is offered."""
+
+    section: str
+    label: str
+    values: Sequence[Any]
+    show: Callable[[Any], str]
+    needs: str = ""
+    """An ability that the host must have."""
+    detail: str = ""
+    slider: bool = False
+
+
+def _offer(default: Any, *about: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"offer": Setting(*about, **more)})
+
+
+def _switch(default: bool, section: str, label: str, needs: str = "") -> Any:
+    return _offer(default, section, label, (False, True), lambda on: _("On") if on else _("Off"), needs)
+
+
+def _choice(section: str, label: str, names: dict[str, str], needs: str = "") -> Any:
+    return _offer(
+        next(iter(names)), section, label, tuple(names), lambda key: _(names.get(key) or key), needs
+    )
+
+
+def _share(default: int, section: str, label: str, needs: str) -> Any:
+    return _offer(default, section, label, range(0, 101, 10), "{}%".format, needs, slider=True)
+
+
+def _delay(default: float, label: str, values: Sequence[int], detail: str) -> Any:
+    def show(value: int) -> str:
+        return _("{count} ms", count=value)
+
+    return _offer(int(default), "handling", label, values, show, detail=detail, slider=True)
+
+
+def _language_name(language: str) -> str:
+    return (
+        _("Automatic") if language == "auto" else texts.catalog(language).get(texts.OWN_NAME, texts.OWN_NAME)
+    )
+
+
+@dataclass
+class Settings:
+    language: str = _offer("auto", "", later("Language"), ("auto", *texts.languages()), _language_name)
+    touch: str = _choice(
+        "",
+        later("Touch controls"),
+        {"buttons": later("Buttons and gestures"), "gestures": later("Gestures")},
+        "touch",
+    )
+
+    das_ms: int = _delay(
+        _HANDLING.das_ms, later("Repeat delay (DAS)"), range(0, 301, 5), later("Before a held key repeats")
+    )
+    arr_ms: int = _delay(
+        _HANDLING.arr_ms,
+        later("Repeat rate (ARR)"),
+        (*range(0, 20, 2), *range(20, 101, 5)),
+        later("Between repeats; 0 is instant"),
+    )
+    soft_drop_factor: int = _offer(
+        int(_HANDLING.soft_drop_factor),
+        "handling",
+        later("Soft drop speed"),
+        (2, 5, 10, 15, 20, 30, 40, 60, 0),
+        lambda factor: f"{factor}×" if factor else _("Instant"),
+        detail=later("Times gravity"),
+        slider=True,
+    )
+    das_cut_ms: int = _delay(
+        _HANDLING.das_cut_ms, later("DAS cut"), range(0, 201, 10), later("A held key waits after a drop")
+    )
+    drop_guard_ms: int = _delay(
+        _HANDLING.drop_guard_ms,
+        later("Drop guard"),
+        range(0, 301, 20),
+        later("No drop just after a piece locks itself"),
+    )
+
+    theme: str = _choice("look", later("Theme"), {name: theme.label for name, theme in THEMES.items()})
+    skin: Text = _choice("look", later("Tiles"), SKINS, "pixels")
+    grid: bool = _switch(True, "look", later("Grid lines"))
+    effects: int = _share(70, "look", later("Effects"), "pixels")
+    reduced_motion: str = _choice(
+        "look", later("Reduced motion"), {"auto": later("Automatic"), "on": later("On"), "off": later("Off")}
+    )
+    fullscreen: bool = _switch(False, "look", later("Full screen"), "fullscreen")
+
+    sound: int = _share(70, "sound", later("Sound effects"), "sound")
+    music: int = _share(50, "sound", later("Music"), "sound")
+    mute: bool = _switch(False, "sound", later("Mute"), "sound")
+
+    name: Text = ""
+    keys: dict[str, dict[str, tuple[Code, ...]]] = field(default_factory=dict)
+    """The keymaps that the player has changed."""
+    options: dict[str, dict[str, str]] = field(default_factory=dict)
+    """The last choices for each mode."""
+    last_mode: str = "marathon"
+
+    @property
+    def handling(self) -> Handling:
+        return Handling(**{item.name: getattr(self, item.name) for item in fields(Handling)})
+
+    def keymap(self, name: str) -> Keymap:
+        changed = self.keys.get(name, {})
+        return {command: changed.get(command, codes) for command, codes in DEFAULTS[name].items()}
+
+
+OFFERS: dict[str, Setting] = {item.name: item.metadata["offer"] for item in fields(Settings) if item.metadata}
+
+
+def load(store: Store) -> Settings:
+    """The stored settings. If any will not read, they are set aside as they were, and the rest are kept."""
+    sound: dict[str, Any] = {}
+    faults = []
+    try:
+        stored = stored_settings(store)
+    except FangkuaiError as error:
+        stored, faults = {}, [error]
+    for name in stored.keys() & Settings.__dataclass_fields__.keys():
+        try:
+            sound[name] = _checked(name, stored[name])
+        except FangkuaiError as error:
+            faults.append(error)
+    if faults:
+        set_aside(store, [SETTINGS_KEY], faults[0])
+        store.write({SETTINGS_KEY: documents.dumps("settings", sound)})
+    return Settings(**sound)
+
+
+def save(store: Store, name: str, value: Any) -> None:
+    """Store one change on top of what is there, which another copy of the game may have changed too."""
+    load(store)
+    store.write({SETTINGS_KEY: documents.dumps("settings", stored_settings(store) | {name: value})})
+
+
+def _checked(name: str, data: object) -> Any:
+    value = decode(Settings.__annotations__[name], data, name)
+    # A skin may be a file of the player's.
+    if name in OFFERS and name != "skin" and value not in OFFERS[name].values:
+        raise refuse(name, "one of the values that the settings offer", data)
+    return value

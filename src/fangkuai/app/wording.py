@@ -1,0 +1,72 @@
+"""How modes, options and records are put into words, for screens and commands alike."""
+
+import re
+from typing import TYPE_CHECKING
+
+from ..engine.rules import Rules
+from ..records.history import Record
+from . import texts
+from .texts import _, later
+
+if TYPE_CHECKING:
+    from ..bot.phrase import Phrase
+
+
+def phrase(said: "Phrase") -> str:
+    return _(said.template, **said.values)
+
+
+def choice(name: str) -> str:
+    return _(re.sub(r"(?<=\d)x(?=\d)", "×", name[:1].upper() + name[1:]))
+
+
+def options(chosen: dict[str, str], rules: Rules | None) -> list[str]:
+    """A number needs its option's label, a word speaks for itself, and a switch that is off goes unsaid."""
+    words = []
+    for name, value in chosen.items():
+        label = _(rules.options[name].label) if rules and name in rules.options else choice(name)
+        if value != "off":
+            words.append(
+                label if value == "on" else f"{label} {value}" if value.isdecimal() else choice(value)
+            )
+    return words
+
+
+def table(record: Record, rules: Rules | None) -> str:
+    return " · ".join([_(record.title), *options(record.options, rules)])
+
+
+def amount(value: int, rank_by: str) -> str:
+    return texts.clock(value, 2) if rank_by == "time" else f"{value:,}"
+
+
+def result(record: Record) -> str:
+    return amount(record.result, record.rank_by)
+
+
+def difference(record: Record, other: Record) -> str:
+    change = record.result - other.result
+    return texts.gap(change) if record.rank_by == "time" else f"{change:+,}".replace("-", "−")
+
+
+def player(record: Record) -> str:
+    return _("Bot") if record.by_bot else texts.printable(record.name) or _("You")
+
+
+def details(record: Record) -> str:
+    """All that a ranking shows beside the name and the result."""
+    parts = (
+        [] if record.rank_by == "time" else [_("Level {level}", level=record.level), texts.clock(record.time)]
+    )
+    return " · ".join([*parts, texts.date(record.date)])
+
+
+def too_small(columns: int, rows: int) -> str:
+    return _(
+        "Paused: the window is too small. Make it at least {columns}×{rows}.", columns=columns, rows=rows
+    )
+
+
+LOADING = later("Loading…")
+CANNOT_START = later("The game could not start. Check the connection, then reload the page.")
+"""A browser shows these two before any Python runs."""

@@ -1,0 +1,126 @@
+"""The `fangkuai` command. Each command imports what it needs only when it is asked for."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from ..engine.errors import FangkuaiError
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise FangkuaiError(f"{message} (see {self.prog} --help)")
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 30 and low <= int(text) <= high):
+            raise argparse.ArgumentTypeError(
+                f"expected a whole number from {low} to {high}, found {text[:40]!r}"
+            )
+        return int(text)
+
+    return parse
+
+
+def parser() -> Parser:
+    top = Parser(prog="fangkuai", description="A falling-block game. With no command, it opens the menu.")
+    top.set_defaults(run="playing:menu")
+    top.add_argument(
+        "--terminal", action="store_true", help="play in the terminal, even where there is a display"
+    )
+    top.add_argument(
+        "--version", action="store_const", dest="run", const="listing:version", help="print the version"
+    )
+    commands = top.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, run: str, about: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=about, description=about)
+        added.set_defaults(run=run)
+        return added
+
+    play = command("play", "playing:play", "go straight into a game")
+    modes = command("modes", "listing:modes", "list the modes and their options")
+    scores = command("scores", "listing:scores", "print the best games")
+    replay = command("replay", "replays:replay", "watch, check, review or film a replay")
+    web = command("web", "playing:web", "serve the game to a browser, or write it as a static site")
+    bot = command("bot", "replays:bot", "let the bot play, with no screen")
+    command("export", "listing:export", "write records, saves and settings to one file").add_argument(
+        "file", type=Path
+    )
+    command("import", "listing:merge", "add what is new in an exported file").add_argument("file", type=Path)
+    command("lab", "", "measure and breed bot weights")
+
+    for starts_a_game in (play, bot):
+        add = starts_a_game.add_argument
+        add("mode", nargs="?", default="marathon", help="a mode's name or a rule file (default: marathon)")
+        add("--seed", type=whole_number(0, 2**64 - 1), help="the same seed deals the same pieces")
+        add("--level", type=whole_number(0, 9_999), help="the starting level")
+        add(
+            "--option",
+            action="append",
+            default=[],
+            metavar="NAME=CHOICE",
+            help="as `fangkuai modes` lists them",
+        )
+    for has_a_screen in (play, replay):
+        has_a_screen.add_argument(
+            "--terminal", action="store_true", default=argparse.SUPPRESS, help="use the terminal"
+        )
+    for prints in (modes, scores, bot):
+        prints.add_argument("--json", action="store_true", help="print JSON, for programs")
+    play.add_argument("--fumen", metavar="LINK", help="start from the board of a fumen code or link")
+    scores.add_argument("mode", nargs="?", help="only this mode")
+    scores.add_argument(
+        "--top", type=whole_number(1, 10**9), default=5, help="games for each choice of options"
+    )
+    replay.add_argument("file", type=Path)
+    replay.add_argument("--verify", action="store_true", help="play it with no screen, and check each piece")
+    replay.add_argument("--review", action="store_true", help="print the pieces that mattered")
+    replay.add_argument("--gif", type=Path, metavar="OUT", help="film it")
+    web.add_argument(
+        "--host", help="the address to serve on, such as 0.0.0.0 for a phone (default: loopback)"
+    )
+    web.add_argument("--port", type=whole_number(0, 65_535), default=8420, help="default: %(default)s")
+    web.add_argument("--out", type=Path, metavar="DIR", help="write a static site, and serve nothing")
+    bot.add_argument(
+        "--pieces", type=whole_number(1, 10**9), default=1_000, help="at most (default: %(default)s)"
+    )
+    bot.add_argument(
+        "--weights", metavar="NAME_OR_FILE", help="play by these, such as a file from `lab evolve`"
+    )
+    bot.add_argument("--save", type=Path, metavar="FILE", help="write the replay")
+    return top
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        if argv[:1] == ["lab"]:
+            return _lab(argv[1:])
+        arguments = parser().parse_args(argv)
+        module, _, function = arguments.run.partition(":")
+        getattr(import_module(f".{module}", __name__), function)(arguments)
+        sys.stdout.flush()
+    except FangkuaiError as error:
+        print("fangkuai:", "".join(c if c.isprintable() else " " for c in str(error)), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except (
+        BrokenPipeError
+    ):  # The reader, such as `head`, has seen enough. Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _lab(argv: list[str]) -> int:
+    try:
+        from ..lab.command import main as lab
+    except ModuleNotFoundError as error:
+        raise FangkuaiError(f'the lab needs {error.name}; in the clone, run: pip install ".[lab]"') from None
+    return lab(argv)

@@ -1,0 +1,58 @@
+"""What several commands do: find a mode, open the player's data, and read and write files."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..engine.errors import FangkuaiError
+from ..engine.schema import suggest
+from ..frontends.computer import open_database, settings_folder
+from ..frontends.database import Database
+from ..modes import Rules, catalog, names
+
+
+def find_mode(name: str) -> Rules:
+    """A built-in mode, a rule file, or a mode in the player's folder."""
+    if name.lower() in names() or Path(name).suffix or Path(name).is_file():
+        return Rules.load(name)
+    for path in (settings_folder() / "modes").glob("*.[tT][oO][mM][lL]"):
+        if name.lower() in (path.stem.lower(), f"my-{path.stem.lower()}"):
+            return Rules.load(path)
+    known, _problems = catalog(settings_folder() / "modes")
+    raise FangkuaiError(f"no mode is called {name!r}; {suggest(name.lower(), known)}")
+
+
+def chosen_mode(arguments: Namespace) -> Rules:
+    options = dict(option.partition("=")[::2] for option in arguments.option)
+    rules = find_mode(arguments.mode).choose(**options)
+    if arguments.level is not None:
+        rules.check_level(arguments.level)
+    return rules
+
+
+@contextmanager
+def player_data() -> Iterator[Database]:
+    """Any trouble with it that nobody has been told of is printed at the end."""
+    store = open_database()
+    try:
+        yield store
+    finally:
+        store.close()
+        if store.problems:
+            from ..app.app import PROBLEMS
+
+            for kind, detail in store.problems:
+                print("fangkuai:", PROBLEMS[kind].format(detail=detail), file=sys.stderr)
+
+
+@contextmanager
+def about(path: Path) -> Iterator[None]:
+    """Put a file's name before any complaint."""
+    try:
+        yield
+    except FangkuaiError as error:
+        raise FangkuaiError(f"{path}: {error}") from None
+    except OSError as error:
+        raise FangkuaiError(f"{path}: {error.strerror}") from None

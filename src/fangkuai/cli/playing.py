@@ -1,0 +1,67 @@
+"""The commands that open the game."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+
+from ..app.app import App
+from ..app.screens.play import Play
+from ..engine.errors import FangkuaiError
+from ..records.fumen import read_fumen
+from ..records.game import Game
+from ..records.session import Session
+from .common import chosen_mode, player_data
+
+
+def launch(arguments: Namespace, begin: Callable[[App], object]) -> None:
+    """Open the app in a window, or in the terminal where there is no display, and call `begin` on it."""
+    # A small board can have a screen with no desktop, but whoever is at a terminal there gets the terminal.
+    headless = sys.platform == "linux" and not (
+        os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    )
+    at_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    remote = "SSH_CONNECTION" in os.environ and not os.environ.get("DISPLAY")
+    if not (
+        arguments.terminal or ((headless or remote) and at_terminal and "SDL_VIDEODRIVER" not in os.environ)
+    ):
+        from ..frontends.desktop import window
+
+        if window.has_display():
+            with player_data() as store:
+                window.run(store, begin)
+            return
+    if not at_terminal:
+        missing = "no terminal" if arguments.terminal else "no display and no terminal"
+        raise FangkuaiError(f"there is {missing} to play in; `fangkuai web` serves the game to a browser")
+    from ..frontends import terminal
+
+    with player_data() as store:
+        terminal.run(store, begin)
+
+
+def menu(arguments: Namespace) -> None:
+    launch(arguments, lambda app: None)
+
+
+def play(arguments: Namespace) -> None:
+    board = read_fumen(arguments.fumen)[0].board if arguments.fumen is not None else None
+    game = Game(chosen_mode(arguments), arguments.seed, arguments.level, board)
+    if game.over:
+        raise FangkuaiError("that board leaves no room for the first piece")
+
+    def begin(app: App) -> None:
+        session = Session.start(game.setup._replace(handling=app.settings.handling))
+        session.progress.fixed_seed = arguments.seed is not None
+        app.go(Play(app, session))
+
+    launch(arguments, begin)
+
+
+def web(arguments: Namespace) -> None:
+    from ..frontends.web import publish
+
+    if arguments.out:
+        publish.write_site(arguments.out)
+    else:
+        publish.serve(arguments.host, arguments.port)

@@ -1,0 +1,1 @@
+"""Thin front ends. Each owns a loop, paints, plays sounds and stores texts, and holds no rule or menu."""

@@ -1,0 +1,64 @@
+"""Pictures of the app with no window: a replay as an animated GIF."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from ...app.app import App
+from ...app.screens.viewer import Viewer
+from ...engine.errors import FangkuaiError
+from ...records.replay import Recording
+from ...records.store import MemoryStore
+from ...scene.stage import Stage
+from . import painter
+from .window import Desktop
+
+FRAME_MS = 50
+MOST_FRAMES = 1_200
+"""A replay of over a minute is sped up to fit."""
+HELD_AT_THE_END_MS = 2_000
+
+
+class Camera:
+    def __init__(self, app: App, size: tuple[int, int], density: float = 1) -> None:
+        self.stage = Stage(app)
+        self.stage.resize(*size, density)
+        self._surface = pygame.Surface(size, depth=32)
+
+    def shoot(self) -> Image.Image:
+        painter.paint(self._surface, self.stage.frame())
+        return Image.frombytes("RGB", self._surface.size, pygame.image.tobytes(self._surface, "RGB"))
+
+
+def save_gif(frames: Iterator[Image.Image], colors_from: Image.Image, path: Path) -> None:
+    """One palette for all frames keeps the ground from flickering, and the file small."""
+    palette = colors_from.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    reduced = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    try:
+        next(reduced).save(path, "GIF", save_all=True, append_images=reduced, duration=FRAME_MS, loop=0)
+    except OSError as error:
+        raise FangkuaiError(f"{path}: {error.strerror}") from None
+
+
+def film(recording: Recording, path: Path) -> None:
+    size = (480 * len(recording[0]), 480)
+    app = App(Desktop(MemoryStore()))
+    viewer = Viewer(app, recording, bare=True)
+    app.push(viewer)
+    camera = Camera(app, size)
+    viewer.seek(viewer.duration // 2)
+    sample = camera.shoot()
+    viewer.seek(0)
+    viewer.speed = max(1, viewer.duration / (MOST_FRAMES * FRAME_MS * 1000))
+
+    def frames() -> Iterator[Image.Image]:
+        number = 0
+        while viewer.playing and number < 2 * MOST_FRAMES:
+            app.update(number * FRAME_MS * 1000)
+            number += 1
+            yield camera.shoot()
+        yield from [camera.shoot()] * (HELD_AT_THE_END_MS // FRAME_MS)
+
+    save_gif(frames(), sample, path)

@@ -1,0 +1,191 @@
+"""The window and its loop."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pygame
+from pygame._sdl2 import controller
+
+from ...app import files
+from ...app.app import App
+from ...app.screen import FRAME, Phase
+from ...app.texts import ASSETS
+from ...records.store import Store
+from ...scene.stage import Stage
+from ..computer import Computer
+from . import keys, painter
+from .speaker import Speaker
+
+MOUSE = -1
+TILT, LEVEL = 20_000, 12_000
+"""Out of 32,767: how far a stick goes to press a direction, and comes back to release it."""
+PLAYING_POLL, IDLE_POLL = 0.004, 0.02
+"""Seconds between looks at the input. pygame's own wait looks each millisecond, which keeps a core awake."""
+UNSEEN_DRIVERS = ("offscreen", "dummy")
+
+
+def has_display() -> bool:
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    return pygame.display.get_driver() not in UNSEEN_DRIVERS
+
+
+class Desktop(Computer):
+    abilities = frozenset({"pixels", "sound", "fullscreen", "gamepad", "touch", "quit"})
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.labels: dict[str, str] = {}
+
+    def key_label(self, code: str) -> str | None:
+        return self.labels.get(code)
+
+    def copy(self, text: str) -> None:
+        pygame.scrap.put_text(text)
+
+    def measure_picture(self, path: Path) -> tuple[int, int] | None:
+        try:
+            return pygame.image.load(path).size
+        except (pygame.error, OSError):
+            return None
+
+
+class Window:
+    def __init__(self, app: App, host: Desktop) -> None:
+        self.app, self.host, self.stage = app, host, Stage(app)
+        screen_width, screen_height = pygame.display.get_desktop_sizes()[0]
+        height = min(screen_height, max(640, screen_height * 7 // 10))
+        size = (min(screen_width, height * 4 // 3), height)
+        self.window = pygame.Window("Fangkuai", size, resizable=True, allow_high_dpi=True)
+        self.window.minimum_size = (240, 240)
+        self.window.set_icon(pygame.image.load(ASSETS / "icons" / "icon-64.png"))
+        self._size, self._density = (0, 0), 1.0
+        self._is_fullscreen, self._is_typing = False, True
+        self._pads: dict[int, controller.Controller] = {}
+        self._tilted: dict[tuple[int, int], str] = {}
+        pygame.key.set_repeat(350, 50)
+
+    def run(self) -> None:
+        self.app.update(_now())
+        self.show()
+        # These take a moment to start, so they come after the first frame.
+        speaker = Speaker()
+        controller.init()
+        woke = _now()
+        while not self.app.finished:
+            events = self._wait(woke)
+            self.app.update(woke := _now())
+            for event in events:
+                self.handle(event)
+            self.show()
+            speaker.follow(self.app)
+            self.app.think()
+
+    def show(self) -> None:
+        if self.app.settings.fullscreen != self._is_fullscreen:
+            self._is_fullscreen = self.app.settings.fullscreen
+            self.window.set_fullscreen(desktop=True) if self._is_fullscreen else self.window.set_windowed()
+        is_typing = bool((screen := self.app.page_screen) and screen.page.entry)
+        if is_typing != self._is_typing:  # Outside a text field, an input method must not take the keys.
+            self._is_typing = is_typing
+            (pygame.key.start_text_input if is_typing else pygame.key.stop_text_input)()
+            pygame.key.set_text_input_rect((self.window.size[0] // 3, self.window.size[1] // 2, 200, 40))
+        surface = self.window.get_surface()
+        if surface.size != self._size:
+            self._size, self._density = surface.size, surface.width / self.window.size[0]
+            self.stage.resize(*surface.size, self._density)
+        if patches := self.stage.frame():
+            painter.paint(surface, patches)
+            self.window.flip()
+
+    def _wait(self, woke: int) -> list[pygame.Event]:
+        wait = self.stage.wait
+        poll = PLAYING_POLL if self.app.page_screen is None and not self.app.suspensions else IDLE_POLL
+        while not (events := pygame.event.get()):
+            left = poll if wait is None else (woke + (wait or FRAME) - _now()) / 1e6
+            if left <= 0:
+                break
+            time.sleep(min(poll, left))
+        return events
+
+    def handle(self, event: pygame.Event) -> None:
+        app = self.app
+        match event.type:
+            case pygame.KEYDOWN | pygame.KEYUP if code := keys.CODES.get(event.scancode):
+                if 32 < event.key < 0x3000:
+                    self.host.labels[code] = chr(event.key)
+                chord = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI)
+                app.key(code, event.type == pygame.KEYDOWN, chord=bool(chord))
+            case pygame.TEXTINPUT:
+                app.type(event.text)
+            case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if not event.touch:
+                if event.type == pygame.MOUSEMOTION or event.button == pygame.BUTTON_LEFT:
+                    x, y = event.pos
+                    self.stage.pointer(MOUSE, _PHASES[event.type], x * self._density, y * self._density)
+            case pygame.FINGERDOWN | pygame.FINGERMOTION | pygame.FINGERUP:
+                x, y = event.x * self._size[0], event.y * self._size[1]
+                self.stage.pointer(event.finger_id, _PHASES[event.type], x, y, is_finger=True)
+            case pygame.MOUSEWHEEL:
+                self.stage.wheel(-event.precise_y * 50 * self._density)
+            case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP if code := keys.BUTTONS.get(
+                event.button
+            ):
+                app.key(code, event.type == pygame.CONTROLLERBUTTONDOWN, pad=event.instance_id)
+            case pygame.CONTROLLERAXISMOTION:
+                self._tilt(event.instance_id, event.axis, event.value)
+            case pygame.CONTROLLERDEVICEADDED:
+                self._pads = {
+                    n: controller.Controller(n)
+                    for n in range(controller.get_count())
+                    if controller.is_controller(n)
+                }
+            case pygame.CONTROLLERDEVICEREMOVED:
+                app.suspend("focus", True)  # It lets go of the pad's keys, and any other input lifts it.
+            case pygame.WINDOWFOCUSLOST | pygame.WINDOWFOCUSGAINED:
+                app.suspend("focus", event.type == pygame.WINDOWFOCUSLOST)
+            case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
+                self.stage.repaint()
+            case pygame.DROPFILE:
+                files.open_file(app, Path(event.file))
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                app.finished = True
+
+    def _tilt(self, pad: int, axis: int, value: int) -> None:
+        was = self._tilted.pop((pad, axis), None)
+        now = keys.AXES.get(axis, {}).get(1 if value > 0 else -1)
+        now = now if abs(value) > (LEVEL if now == was else TILT) else None
+        if was and was != now:
+            self.app.key(was, False, pad)
+        if now:
+            self._tilted[pad, axis] = now
+            if now != was:
+                self.app.key(now, True, pad)
+
+
+_PHASES: dict[int, Phase] = {
+    pygame.MOUSEBUTTONDOWN: "down",
+    pygame.FINGERDOWN: "down",
+    pygame.MOUSEMOTION: "move",
+    pygame.FINGERMOTION: "move",
+    pygame.MOUSEBUTTONUP: "up",
+    pygame.FINGERUP: "up",
+}
+
+
+def _now() -> int:
+    return time.perf_counter_ns() // 1000
+
+
+def run(store: Store, begin: Callable[[App], object]) -> None:
+    """`has_display` must have said yes."""
+    host = Desktop(store)
+    app = App(host)
+    try:
+        begin(app)
+        Window(app, host).run()
+    finally:
+        app.close()
+        pygame.quit()

@@ -1,0 +1,129 @@
+"""The mouse and fingers: what they press, drag and scroll."""
+
+from dataclasses import dataclass
+
+from ..app.app import App
+from ..app.screen import Phase, Screen
+from .pen import Target
+
+SLOP = 9
+"""Units that a finger may move and still be a tap."""
+GLIDE_FRICTION = 4.0
+"""A flung page keeps 1/e of its speed after 1/this seconds."""
+_SLIDES_TO = ("left", "right", "soft_drop")
+
+
+@dataclass
+class Grip:
+    """A pointer that is down."""
+
+    screen: Screen
+    target: Target | None
+    x: float
+    y: float
+    in_game: bool
+    scrolls: bool = False
+    speed: float = 0
+    time: int = 0
+
+
+class Pointers:
+    def __init__(self, app: App) -> None:
+        self.app = app
+        # The stage sets these after each frame.
+        self.targets: list[Target] = []
+        self.in_game = False
+        self.unit = self.cell = 1.0
+        self.scroll = 0.0
+        self._glide = (0.0, 0)
+        self._grips: dict[int, Grip] = {}
+
+    @property
+    def pressed(self) -> frozenset[str]:
+        return frozenset(grip.target.command for grip in self._grips.values() if grip.target)
+
+    @property
+    def gliding(self) -> bool:
+        return abs(self._glide[0]) > 20 * self.unit
+
+    def settle(self, overflow: int) -> int:
+        """Let a flung page glide on, and return where it has scrolled to."""
+        if self.gliding:
+            speed, then = self._glide
+            seconds = min(0.1, (self.app.now - then) / 1e6)
+            self.scroll += speed * seconds
+            self._glide = (
+                speed * (1 - GLIDE_FRICTION * seconds) * (0 < self.scroll < overflow),
+                self.app.now,
+            )
+        self.scroll = max(0, min(overflow, self.scroll))
+        return round(self.scroll)
+
+    def handle(self, pointer: int, phase: Phase, x: float, y: float, is_finger: bool) -> None:
+        """Places are in device pixels."""
+        app = self.app
+        if phase == "down":
+            app.use("touch" if is_finger else "keyboard")
+            if pointer in self._grips:
+                self.handle(pointer, "cancel", x, y, is_finger)
+            self._grips[pointer] = Grip(app.screen, self._under(x, y), x, y, self.in_game, time=app.now)
+            self._glide = (0, 0)
+        grip = self._grips.get(pointer) if phase in ("down", "move") else self._grips.pop(pointer, None)
+        if app.suspensions or (grip and grip.screen is not app.screen):
+            return
+        if grip is None:
+            target = self._under(x, y)
+            if (
+                phase == "move"
+                and target
+                and target.kind in ("choose", "adjust", "slide")
+                and app.page_screen
+            ):
+                app.page_screen.point(target.number)
+        elif grip.target and grip.target.kind == "control":
+            self._on_button(grip, phase, x, y)
+        elif grip.in_game:
+            app.screen.touch(pointer, phase, x / self.cell, y / self.cell)
+        else:
+            self._on_page(grip, phase, x, y)
+
+    def _under(self, x: float, y: float) -> Target | None:
+        return next((target for target in reversed(self.targets) if target.box.holds(x, y)), None)
+
+    def _on_button(self, grip: Grip, phase: Phase, x: float, y: float) -> None:
+        assert grip.target
+        screen, command = grip.screen, grip.target.command
+        if phase != "move":
+            screen.control(command, phase == "down")
+        elif (
+            (other := self._under(x, y))
+            and other.command != command
+            and {command, other.command} <= {*_SLIDES_TO}
+        ):
+            screen.control(command, False)
+            screen.control(other.command, True)
+            grip.target = other
+
+    def _on_page(self, grip: Grip, phase: Phase, x: float, y: float) -> None:
+        page, target, now = self.app.page_screen, grip.target, self.app.now
+        across, down = abs(x - grip.x), abs(y - grip.y)
+        grip.scrolls |= phase == "move" and down > max(across, SLOP * self.unit)
+        if grip.scrolls:
+            if y != grip.y:
+                grip.speed = grip.speed * 0.5 + (grip.y - y) * 0.5e6 / max(8_000, now - grip.time)
+                self.scroll, grip.y, grip.time = self.scroll + grip.y - y, y, now
+            if phase == "up" and now - grip.time < 80_000:
+                self._glide = (grip.speed, now)
+        elif page is None or target is None or phase == "cancel":
+            return
+        elif target.track:
+            if phase == "up" or across > SLOP * self.unit:
+                grip.x, grip.y = -1e9, y  # From here on it slides, however it strays.
+                page.slide(target.number, (x - target.track.x) / target.track.w)
+        elif phase == "up" and target.box.holds(x, y):
+            if target.kind == "back":
+                page.back()
+            elif target.kind == "adjust":
+                page.adjust(target.number, target.step)
+            else:
+                page.choose(target.number)

@@ -1,0 +1,155 @@
+"""From the app to the patches that a painter paints. This is all of the scene that a front end needs."""
+
+from typing import Any
+
+from ..app.app import App
+from ..app.screen import FRAME, Phase, Screen
+from ..app.themes import palette
+from ..app.view import Page, View
+from . import chrome, damage, page
+from .damage import Patch
+from .ops import Box, Op, Sprite, box
+from .pen import Style
+from .pointers import Pointers
+from .table import Table
+
+SCROLL_STEP = 46
+"""Units."""
+
+
+class Stage:
+    def __init__(self, app: App) -> None:
+        self.app = app
+        self.ops: list[Op] = []
+        """All of the last frame."""
+        self._pointers = Pointers(app)
+        self._table = Table()
+        self._look: tuple[Any, ...] = ()
+        self._scrolls: dict[Screen, tuple[float, int, int]] = {}
+        """For each open screen: how far it is scrolled, its focus, and its count of steps."""
+        self._screen = app.screen
+        self._pointed = False
+        self.resize(800, 600)
+
+    def resize(
+        self, width: int, height: int, density: float = 1, insets: tuple[int, int, int, int] = (0, 0, 0, 0)
+    ) -> None:
+        """In device pixels. `density` is how many make one of the system's. `insets` start at the left."""
+        self._size = width, height = max(1, width), max(1, height)
+        self._density = density
+        # As large as the design allows, but where the screen is small it scrolls and stays readable.
+        fitting = max(min(width / 800, height / 620), min(width / 390, height / 760))
+        self._unit = max(fitting, min(0.9 * density, min(width, height) / 360), 0.3)
+        self._area = Box(0, 0, width, height).inset(*(inset + 7 * self._unit for inset in insets))
+        self.repaint()
+
+    def repaint(self) -> None:
+        """Make the next frame a whole one."""
+        self.ops = []
+
+    def pointer(self, pointer: int, phase: Phase, x: float, y: float, is_finger: bool = False) -> None:
+        self._pointed = True
+        self._pointers.handle(pointer, phase, x, y, is_finger)
+
+    def wheel(self, pixels: float) -> None:
+        self._pointers.scroll += pixels
+
+    @property
+    def wait(self) -> int | None:
+        """Microseconds from the last update until a frame is next needed. 0 is at the display's own rate."""
+        app = self.app
+        if app.busy or self._pointers.gliding:
+            return 0
+        wait = min(
+            self._table.next_change * 1e6 - app.now, app.wait if app.wait is not None else float("inf")
+        )
+        return None if wait == float("inf") else 0 if wait <= FRAME else int(wait)
+
+    def frame(self) -> list[Patch]:
+        """What has changed since the last frame: nothing, most of the time."""
+        app, style = self.app, self._style()
+        app.has_room = page.has_room(style, self._area)
+        view, now = app.view(), app.now / 1e6
+        self._table.note(style, view.fields, list(app.happenings), now)
+        app.happenings.clear()
+        glow = palette(style.theme, view.fields[0].rules).glow if view.fields else style.theme.glow
+        ground = chrome.ground(*self._size, style.theme.ground, glow)
+        hint_height = max(chrome.HINT_BAR * style.unit - 7 * style.unit, style.smallest_text * 1.7) * bool(
+            view.hints
+        )
+        area = self._area.inset(0, 0, 0, hint_height)
+        ops: list[Op] = [ground.at(0, 0)]
+        wells = (
+            self._page(ops, style, view, view.page, area, ground)
+            if view.page
+            else self._game(ops, style, view, area)
+        )
+        ops += self._table.draw(style, view, wells, now)
+        if view.hints:
+            ops += chrome.hint_bar(
+                style, view.hints, box(area.x, area.bottom, area.w, hint_height + 3 * style.unit)
+            )
+        if view.toast:
+            ops += chrome.message(style, view.toast, self._area, style.theme.text, style.theme.ground)
+        pointers = self._pointers
+        pointers.in_game, pointers.unit = view.page is None, style.unit
+        if view.fields:
+            pointers.cell = max(self._table.first_well.w / view.fields[0].rules.width, 20 * style.unit)
+        before, self.ops = self.ops, ops
+        return damage.patches(before, ops)
+
+    def _style(self) -> Style:
+        app, chosen = self.app, self.app.settings
+        effects = 0 if app.reduced_motion else chosen.effects / 100
+        smallest = round(10 * self._density)
+        look = (
+            app.theme,
+            self._unit,
+            smallest,
+            chosen.skin,
+            app.strip,
+            chosen.grid,
+            effects,
+            app.device == "touch",
+        )
+        if look != self._look:
+            self._look, self._current_style = look, Style(*look)
+        return self._current_style
+
+    def _game(self, ops: list[Op], style: Style, view: View, area: Box) -> Box:
+        pen, rest = chrome.buttons(style, view.controls, area, self._pointers.pressed)
+        ops += pen.ops
+        self._pointers.targets = pen.targets
+        return rest
+
+    def _page(
+        self, ops: list[Op], style: Style, view: View, shown: Page, area: Box, ground: Sprite
+    ) -> Box | None:
+        sheet = page.lay_out(style, shown, view.focus, area, view.fields[0].rules if view.fields else None)
+        scroll = self._scroll(sheet, view)
+        ops += page.scrolled(sheet, scroll, ground)
+        window = sheet.window
+        moved = [
+            target._replace(box=target.box._replace(y=target.box.y - scroll)) for target in sheet.body.targets
+        ]
+        visible = [
+            target for target in moved if target.box.bottom > window.y and target.box.y < window.bottom
+        ]
+        self._pointers.targets = [*visible, *sheet.foot.targets]
+        return sheet.wells
+
+    def _scroll(self, sheet: page.Sheet, view: View) -> int:
+        """Follow the keys' focus, and keep each open screen where it was."""
+        pointers, screen = self._pointers, self.app.screen
+        kept, focus, steps = self._scrolls.get(screen, (0, -1, view.scroll))
+        if screen is not self._screen:
+            pointers.scroll = kept
+        pointers.scroll += (view.scroll - steps) * SCROLL_STEP * self._unit
+        if view.focus != focus and sheet.focus and not self._pointed:
+            margin, window = 30 * self._unit, sheet.window
+            highest = 0 if view.focus == 0 else sheet.focus.y - margin - window.y
+            pointers.scroll = max(sheet.focus.bottom + margin - window.bottom, min(pointers.scroll, highest))
+        scroll = pointers.settle(sheet.overflow)
+        self._scrolls = {other: self._scrolls[other] for other in self.app.stack if other in self._scrolls}
+        self._scrolls[screen], self._screen, self._pointed = (scroll, view.focus, view.scroll), screen, False
+        return scroll

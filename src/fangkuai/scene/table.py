@@ -1,0 +1,103 @@
+"""Laying out the wells of a screen with their panels, and keeping their effects."""
+
+from ..app.seat import CALLOUT_TIME
+from ..app.view import Field, View
+from ..engine.events import Event
+from . import chrome, hud, well
+from .effects import Effects
+from .ops import Box, Op, box, faded
+from .pen import Pen, Style
+
+ENTRANCE, EXIT = 0.12, 0.25
+"""Seconds in which a label or a banner fades in, and a label fades out."""
+
+
+class Table:
+    def __init__(self) -> None:
+        self._effects: dict[int, Effects] = {}
+        self._banner = ("", 0.0)
+        self.first_well = Box(0, 0, 1, 1)
+        self.next_change = float("inf")
+        """When the picture next changes by itself, in seconds. It is in the past while something moves."""
+
+    def note(
+        self, style: Style, fields: tuple[Field, ...], happenings: list[tuple[int, Event]], now: float
+    ) -> None:
+        self._effects = {field.key: self._effects.get(field.key) or Effects() for field in fields}
+        for field in fields if style.effects else ():
+            for key, event in happenings:
+                if key == field.key:
+                    self._effects[key].add(event, now, style.effects, field.board)
+
+    def draw(self, style: Style, view: View, area: Box | None, now: float) -> list[Op]:
+        ops: list[Op] = []
+        self.next_change = float("inf")
+        for number, (field, layout) in enumerate(self._arrange(style, view.fields, area) if area else ()):
+            effects = self._effects[field.key]
+            if now < effects.until:
+                self.next_change = 0
+            if field.panels and layout.kind != "bare":
+                ops += hud.draw(style, field.rules, layout, field.panels)
+            ops += well.draw(style, field, layout.well, effects, now)
+            if field.callout and (layout.kind != "bare" or layout.well.w > 120 * style.unit):
+                sprite, x, y = hud.callout(style, layout, field.callout)
+                opacity = self._fade(style, now, field.callout.since / 1e6, CALLOUT_TIME / 1e6)
+                entering = now - field.callout.since / 1e6 < ENTRANCE
+                ops.append(sprite.at(x, y + round((1 - opacity) * 10 * style.unit * entering), opacity))
+            if field.caption:
+                pen, place = Pen(style), layout.caption
+                color = pen.theme.text if field.panels else pen.theme.quiet
+                pen.text(
+                    field.caption,
+                    place.x + place.w / 2,
+                    place.y + place.h / 2,
+                    14,
+                    color,
+                    False,
+                    0.5,
+                    place.w,
+                )
+                ops += pen.ops
+            if number == 0:
+                self.first_well = layout.well
+        return ops + self._words(style, view, now) if area and view.fields else ops
+
+    def _arrange(self, style: Style, fields: tuple[Field, ...], area: Box) -> list[tuple[Field, hud.Plan]]:
+        def plan(field: Field, place: Box, has_panels: bool = True) -> tuple[Field, hud.Plan]:
+            return field, hud.plan(
+                style, field.rules, place, has_panels and bool(field.panels), bool(field.caption)
+            )
+
+        if len(fields) < 2:
+            return [plan(field, area) for field in fields]
+        if area.w > area.h * 0.9:
+            half = area.w / 2 + 2 * style.unit
+            return [plan(fields[0], area.inset(0, 0, half, 0)), plan(fields[1], area.inset(half, 0, 0, 0))]
+        # Upright, the other player's well is small, and goes under the queue.
+        mine = plan(fields[0], area)
+        column = mine[1].right
+        below = hud.queue_height(style, mine[1], fields[0].panels) if fields[0].panels else 0
+        wins = fields[1].caption.rpartition(" ")[2]
+        corner = box(column.x, column.y + below, column.w, max(column.h - below, 60 * style.unit))
+        return [mine, plan(fields[1]._replace(caption=wins), corner, has_panels=False)]
+
+    def _words(self, style: Style, view: View, now: float) -> list[Op]:
+        ops: list[Op] = []
+        place, theme = self.first_well, style.theme
+        if view.note:
+            inside = place.inset(4 * style.unit, place.h / 5, 4 * style.unit, 0)
+            ops += chrome.message(style, view.note, inside, faded(theme.frame, 0.85), theme.text)
+        if view.banner != self._banner[0]:
+            self._banner = (view.banner, now)
+        if view.banner:
+            sprite = chrome.banner(style, view.banner, place)
+            opacity = 0.5 + self._fade(style, now, self._banner[1], float("inf")) / 2
+            ops.append(sprite.at(place.x, place.y + place.h * 2 // 5 - sprite.h // 2, opacity))
+        return ops
+
+    def _fade(self, style: Style, now: float, start: float, lasts: float) -> float:
+        if not style.effects:
+            return 1
+        opacity = min(1, (now - start) / ENTRANCE + 0.3, (start + lasts - now) / EXIT)
+        self.next_change = min(self.next_change, 0 if opacity < 1 else start + lasts - EXIT + 0.001)
+        return round(max(0, opacity), 2)

@@ -1,0 +1,124 @@
+"""A stand-in for a player and a front end, which drives the real app and scene."""
+
+from PIL import Image
+
+from fangkuai.app.app import App
+from fangkuai.app.host import Host
+from fangkuai.app.screens import play
+from fangkuai.modes import Rules
+from fangkuai.records.game import Game
+from fangkuai.records.session import Session
+from fangkuai.records.store import MemoryStore
+from fangkuai.scene.ops import Text
+from fangkuai.scene.stage import Stage
+
+
+class FakeHost(Host):
+    abilities = frozenset({"pixels", "sound", "fullscreen", "gamepad", "touch", "quit"})
+
+    def __init__(self, store, folder, **traits):
+        super().__init__(store, folder)
+        self.clipboard, self.labels = None, {}
+        vars(self).update(traits)
+
+    def key_label(self, code):
+        return self.labels.get(code)
+
+    def copy(self, text):
+        self.clipboard = text
+
+    def save_file(self, name, text):
+        (self.folder / name).write_text(text, encoding="utf-8")
+        return name
+
+    def choose_file(self):
+        return sorted(self.folder.glob("fangkuai*.json"))
+
+    def measure_picture(self, path):
+        try:
+            with Image.open(path) as picture:
+                return picture.size
+        except OSError:
+            return None
+
+
+class Player:
+    def __init__(self, folder, store=None, size=(1280, 720), **traits):
+        self.host = FakeHost(MemoryStore() if store is None else store, folder, **traits)
+        self.app = App(self.host)
+        self.stage = Stage(self.app)
+        self.stage.resize(*size)
+        self.now = 0
+        self.app.update(0)
+
+    @property
+    def view(self):
+        return self.app.view()
+
+    @property
+    def screen(self):
+        return type(self.app.screen).__name__
+
+    @property
+    def game(self):
+        return next(s for s in reversed(self.app.stack) if isinstance(s, play.Play)).session.games[0]
+
+    @property
+    def labels(self):
+        return [item.label for item in self.view.page.items]
+
+    def wait(self, milliseconds, frame=None):
+        """Let time pass as a front end would: waking when the app asks to, or at each `frame` of microseconds."""
+        until = self.now + round(milliseconds * 1000)
+        while self.now < until:
+            while self.app.busy:
+                self.app.think()
+            wait = frame or self.app.wait
+            self.now = until if wait is None else min(until, self.now + max(1, wait))
+            self.app.update(self.now)
+
+    def press(self, *codes, pad=None):
+        for code in codes:
+            self.app.key(code, True, pad)
+            self.app.key(code, False, pad)
+
+    def choose(self, *labels):
+        for label in labels:
+            self.app.screen.choose(self.labels.index(label))
+
+    def adjust(self, label, step=1):
+        self.app.screen.adjust(self.labels.index(label), step)
+
+    def start(self, mode="marathon", countdown=True, **keywords):
+        rules = mode if isinstance(mode, Rules) else Rules.load(mode)
+        game = Game(rules, **{"seed": 1, "handling": self.app.settings.handling, **keywords})
+        session = Session.start(game.setup)
+        self.app.go(play.Play(self.app, session))
+        if countdown:
+            self.wait(3 * play.BEAT / 1000)
+        return session
+
+    def lose(self):
+        """Drop pieces in the middle until the results show."""
+        while self.screen == "Play":
+            self.press("Space" if self.game.rules.hard_drop else "ArrowDown")
+            self.wait(120)
+
+    def place_of(self, text):
+        """The middle of some words on the screen."""
+        self.stage.frame()
+        op = next(op for op in self.stage.ops if isinstance(op, Text) and op.text == text)
+        return op.x + op.w / 2, op.y + op.h / 2
+
+    def click(self, text, finger=False):
+        place = self.place_of(text)
+        self.stage.pointer(1, "down", *place, finger)
+        self.stage.pointer(1, "up", *place, finger)
+
+    def stroke(self, points, milliseconds, finger=1):
+        """Move a finger through some places in that time."""
+        self.stage.frame()
+        for number, place in enumerate(points):
+            self.stage.pointer(finger, "move" if number else "down", *place, True)
+            self.wait(milliseconds / len(points))
+        self.stage.pointer(finger, "up", *points[-1], True)
