@@ -33,8 +33,8 @@ from fangkuai.lab.layout import Layout
 from fangkuai.lab.views import numba_type
 
 POPULATION = 20
-FIXED = {"prize", "chain", "held_bar"}
-"""The yardstick, and what the trials of a style without a hold cannot tell."""
+FIXED = {"prize", "haste", "chain", "held_bar"}
+"""The yardstick, the taste for acting at once, and what the trials of a style without a hold cannot tell."""
 PENALTIES = {"high", "perilous", "roofs", "holes", "holed_rows", "cover", "first_cover", "steps", "cliffs"}
 PENALTIES |= {"walls", "pits", "shafts", "row_edges"}
 """These never become rewards, so that the review's advice stays sound on boards that the bot never makes."""
@@ -168,7 +168,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1_000_000, help="the benchmark's seeds are far below")
     options = parser.parse_args()
     origin, games = bot_aims.styles()[options.style], trials(options.style)
-    fixed = FIXED if options.style == "fours" else {"prize"}
+    fixed = FIXED if options.style == "fours" else {"prize", "haste"}
     free = {name: weight for name, weight in asdict(origin).items() if weight and name not in fixed}
 
     def style_at(point: np.ndarray) -> Style:

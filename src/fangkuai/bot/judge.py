@@ -27,8 +27,8 @@ class Style:
     rubble: int = 0
     wasted_spinner: int = 0
     """A piece that could spin, spent without a full spin that clears."""
-    patience: int = 0
-    """Hundredths of each stack's worth that count on the way to the last."""
+    haste: int = 0
+    """Hundredths of a plan's worth that it keeps at each step, so that sooner is better."""
     # Of what is left in hand.
     chain: int = 0
     held_spinner: int = 0
@@ -123,7 +123,7 @@ def _notches(bits: Bits, solid: Bits, cells: Bits, stride: int) -> Bits:
 
 
 def _spin_into(middle: Bits, bits: Bits, solid: Bits, t: Tables, w: Style) -> tuple[int, Bits]:
-    """The worth of a slot, and the stack to judge: as a double would leave it, or with the roof propped up."""
+    """The worth of a slot, and the stack to judge: as a double leaves it, or with the roof propped up."""
     arms = middle << 1 | middle >> 1
     spun = bits | middle | arms | middle >> t.stride
     full = field.full_rows(spun, t)

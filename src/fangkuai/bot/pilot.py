@@ -9,6 +9,7 @@ from ..engine import field, scoring
 from ..engine.events import Event
 from ..engine.game import Game
 from ..engine.round import Round
+from ..engine.routes import Route
 from ..engine.schema import refuse
 from ..engine.tables import NEVER
 from .aims import Ambition, aims_for
@@ -19,6 +20,8 @@ MS = 1_000
 FRAME = 17 * MS
 QUICKEST = 2 * FRAME
 """The shortest time between keys, when the speed leaves no choice."""
+NODES_A_PREVIEW = 160
+"""Times their number squared. With few previews, more nodes would only cost time."""
 
 
 class Skill(NamedTuple):
@@ -52,6 +55,17 @@ SKILLS = (
 """By level."""
 
 
+class Pace(NamedTuple):
+    """The timing of one piece."""
+
+    hands: Hands
+    look: int
+    pause: int
+    """Before the drop. It makes up for a look that the speed cut short."""
+    patience: int
+    """How long after the piece's entry to make do with what has been thought so far."""
+
+
 class Pilot:
     """Plays a game with real keys. Level 0 is flawless, and levels 1 to 5 are ever better opponents.
 
@@ -64,7 +78,7 @@ class Pilot:
             raise refuse("level", f"a whole number from 0 to {len(SKILLS) - 1}", level)
         self.game, self.skill = game, SKILLS[level]
         self._chance = Random(seed)
-        self._turn: tuple[int, int, bool] | None = None
+        self._turn: tuple[object, ...] = ()
         self._strokes: deque[Stroke] = deque()
         self._work: Iterator[None] = iter(())
         self._forecast: tuple[Search, Iterator[None]] | None = None
@@ -85,14 +99,16 @@ class Pilot:
         """Press or release the key that is due, if one is."""
         if self.due != self.game.time:
             return []
-        _, how, action = self._strokes.popleft()
+        time, how, action = self._strokes.popleft()
+        if late := self.game.time - time:
+            self._strokes = deque(stroke._replace(time=stroke.time + late) for stroke in self._strokes)
         events: list[Event] = getattr(self.game, how)(action)
         return events
 
     def _notice(self) -> None:
-        """Start afresh if there is a new piece, or the stack has moved under this one."""
+        """Start afresh if there is a new piece, the stack has moved under this one, or the handling changed."""
         game = self.game
-        turn = (game.pieces, game.state.bits, game.state.live)
+        turn = (game.pieces, game.state.bits, game.state.live, game.timing)
         if turn != self._turn:
             self._turn = turn
             held_down = () if game.over else game.clock.down
@@ -100,41 +116,53 @@ class Pilot:
             self._work = self._play() if game.state.live else iter(())
 
     def _play(self) -> Iterator[None]:
-        game, skill = self.game, self.skill
-        entered, leeway = game.time, self._leeway()
-        tempo = 1 + skill.unevenness * self._chance.uniform(-1, 1)
-        gap = min(round(skill.hands.gap * tempo), max(QUICKEST, leeway // (2 * game.tables.width)))
-        hands = Hands(gap, min(skill.hands.repeat, gap), skill.hands.row)
-        look = min(round(skill.look * tempo), max(gap, leeway // 8))
-        search = yield from self._search(deadline=entered + max(look, leeway // 4))
-        order = self._order(search)
-        lead = 0
-        while True:
-            start = max(entered + look, game.time + lead)
-            steering = Steering(game, hands, start)
-            for number in order:
-                if course := (yield from steering.course(search.moves[number])):
-                    break
-            else:
-                return
-            yield
-            strokes = steering.dropped(course, gap if course.keys else 0)
-            if game.time <= start:
-                break
-            # The moment for the first key has gone by, so allow more time for finding the keys again.
-            lead = 2 * lead + FRAME
-        self._strokes += strokes
+        game, pace = self.game, self._pace()
+        start = game.time + pace.look
+        search = yield from self._search(deadline=game.time + pace.patience)
+        number = yield from self._steer(search, pace, start)
         yield
-        if game.rules.previews >= 3 and not search.outcomes[number].over:
+        if number is not None and game.rules.previews >= 3 and not search.outcomes[number].over:
             ahead = Search(search.sight.after(search.outcomes[number]))
-            self._forecast = (ahead, work := self._look_ahead(ahead))
+            self._forecast = (ahead, work := self._look(ahead, ahead.sight.moves_to_come()))
             for _ in work:
                 yield
 
-    def _leeway(self) -> int:
-        """How long the piece would take to reach the top of the stack."""
-        s, t = self.game.state, self.game.tables
-        return min(NEVER, scoring.gravity(t, s.level) * max(1, s.y - field.stack_height(s.bits, t)))
+    def _pace(self) -> Pace:
+        """The level's own pace, or a quicker one where the piece would not wait for it."""
+        game, skill = self.game, self.skill
+        s, t = game.state, game.tables
+        falling = scoring.gravity(t, s.level) * max(1, s.y - field.stack_height(s.bits, t))
+        resting = 0 if game.rules.lock == "gravity" else game.timing.lock_delay
+        tempo = 1 + skill.unevenness * self._chance.uniform(-1, 1)
+        usual_gap, usual_look = round(skill.hands.gap * tempo), round(skill.look * tempo)
+        gap = min(usual_gap, max(QUICKEST, falling // (2 * t.width), resting // 10))
+        look = min(usual_look, max(gap, falling // 8))
+        return Pace(
+            Hands(gap, min(skill.hands.repeat, gap), skill.hands.row),
+            look,
+            pause=min(usual_look - look, resting // 2),
+            patience=max(look, falling // 6) + resting // 3,
+        )
+
+    def _steer(self, search: Search, pace: Pace, start: int) -> Thought[int | None]:
+        """Decide the strokes of the best move that is within reach, and return its number."""
+        game, order, lead = self.game, self._order(search), 0
+        found: dict[int, Route] = {}
+        while True:
+            start = max(start, game.time + lead)
+            steering = Steering(game, pace.hands, start)
+            for number in order:
+                if course := (yield from steering.course(search.moves[number], found.get(number))):
+                    break
+            else:
+                return None
+            yield
+            if game.time <= start:
+                self._strokes += steering.dropped(course, pace.pause + pace.hands.gap * bool(course.keys))
+                return number
+            # The moment for the first key went by during the thinking, so allow for that and think again.
+            lead = 2 * lead + FRAME
+            order, found[number] = order[order.index(number) :], course.keys
 
     def _search(self, deadline: int) -> Thought[Search]:
         game, forecast = self.game, self._forecast
@@ -144,9 +172,7 @@ class Pilot:
             search, work = forecast
         else:
             search = Search(sight)
-            work = self._look_now(search)
-        if game.rules.lock != "gravity":
-            deadline += game.timing.lock_delay // 3
+            work = self._look(search, moves_now(game.copy(), sight))
         for _ in work:
             yield
             if search.merits and game.time >= deadline:
@@ -154,16 +180,11 @@ class Pilot:
         search.sight = sight
         return search
 
-    def _look_now(self, search: Search) -> Iterator[None]:
-        moves = yield from moves_now(self.game.copy(), search.sight)
-        yield from search.run(self._known(moves), self.skill.nodes)
-
-    def _look_ahead(self, search: Search) -> Iterator[None]:
-        moves = yield from search.sight.moves_to_come()
-        yield from search.run(self._known(moves), self.skill.nodes)
-
-    def _known(self, moves: list[Move]) -> list[Move]:
-        return [move for move in moves if self.skill.holds or not move.hold]
+    def _look(self, search: Search, finding: Thought[list[Move]]) -> Iterator[None]:
+        moves = yield from finding
+        previews = len(search.sight.queue) - 1
+        known = [move for move in moves if self.skill.holds or not move.hold]
+        yield from search.run(known, min(self.skill.nodes, NODES_A_PREVIEW * previews**2))
 
     def _order(self, search: Search) -> list[int]:
         """The moves in the order in which to try them, with now and then a mistake in front."""

@@ -29,7 +29,7 @@ class Plan(NamedTuple):
 
 
 def decisive(dealt: int) -> int:
-    """The worth of a win and the cost of a loss. It outweighs any stack, and is greater the sooner it comes."""
+    """The worth of a win and the cost of a loss. It outweighs any stack, and more so the sooner it comes."""
     return (100 - dealt) * 10**14
 
 
@@ -112,9 +112,8 @@ def extend(plan: Plan, t: Tables, aims: Aims, landing: Landing, held: int, dealt
     if over:
         total = earned + (decisive(dealt) if to_go == 0 else -decisive(dealt))
     else:
-        left = worth(bits, t, w, aims.ceiling - incoming, wait)
-        total = earned + left + (w.chain if chain else 0)
-        earned += left * w.patience // 100
+        total = earned + worth(bits, t, w, aims.ceiling - incoming, wait) + (w.chain if chain else 0)
+        earned += total * w.haste // 100
         if held >= 0:
             kind = t.forms[held].kind
             total += w.held_spinner if kind == aims.spinner else w.held_bar if kind == aims.bar else 0

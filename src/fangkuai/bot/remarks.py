@@ -28,6 +28,7 @@ class Outcome(NamedTuple):
     piece: Piece
     hold: bool
     ambition: int
+    after: Bits
     lines: int
     spun: bool
     """Whether it is a full spin that clears, in a mode where that is the aim."""
@@ -46,7 +47,7 @@ class Outcome(NamedTuple):
     blocks_well: bool
     """Whether it covers the one gap of two or more rows that were otherwise full."""
     buries: bool
-    """Whether it leaves cells above the highest hole."""
+    """Whether it leaves cells above the highest hole, where that is closed on both sides."""
     new_pits: int
     pits: int
     top: int
@@ -74,6 +75,7 @@ class Outcome(NamedTuple):
             piece=game.piece_at(index, x, y),
             hold=move.hold,
             ambition=aims.ambition,
+            after=after,
             lines=lines,
             spun=aims.ambition == Ambition.SPINS and spin == field.FULL_SPIN and lines > 0,
             combo=combo,
@@ -90,13 +92,20 @@ class Outcome(NamedTuple):
                 field.full_rows(s.bits | roofed & t.left << column, t).bit_count() >= 2
                 for column in range(x, x + t.forms[index].width)
             ),
-            buries=bool(holes and placed & ~cleared & t.left << holes.bit_length() - 1),
+            buries=bool(placed & ~cleared & _above_next_hole(s.bits, t)),
             new_pits=_pits(heights) - _pits(_heights(s.bits, t)),
             pits=_pits(heights),
             top=max(heights),
             perilous=max(heights) > max(field.stack_height(s.bits, t), 2 * t.height // 3),
             roughness=sum(abs(a - b) for a, b in pairwise(heights)),
         )
+
+
+def _above_next_hole(bits: Bits, t: Tables) -> Bits:
+    solid = skyline(bits, t.stride)
+    highest = 1 << (solid ^ bits).bit_length() >> 1
+    closed = not (highest << 1 | highest >> 1) & (t.walls - t.left ^ solid)
+    return t.left * highest << t.stride if closed else 0
 
 
 def _heights(bits: Bits, t: Tables) -> list[int]:
@@ -108,8 +117,11 @@ def _pits(heights: list[int]) -> int:
     return sum(min(walled[x], walled[x + 2]) - height >= DEEP for x, height in enumerate(heights))
 
 
-def blame(played: Outcome, better: Outcome) -> Remark | None:
-    """What is wrong with a landing beside a better one, or None if the board shows no plain reason."""
+def blame(played: Outcome, better: Outcome, postponed: bool) -> Remark | None:
+    """What is wrong with a landing beside a better one, or None if the board shows no plain reason.
+
+    A clear that is only `postponed` has not been missed.
+    """
     it: dict[str, str | int] = {"piece": played.piece.kind}
     other: dict[str, str | int] = {"piece": better.piece.kind}
     gain = _gain(better)
@@ -139,7 +151,7 @@ def blame(played: Outcome, better: Outcome) -> Remark | None:
             Phrase("This {piece} roofs over {count} empty cells.", it | {"count": played.roofed}),
             Phrase("The {piece} shown covers only {count}.", other | {"count": better.roofed}),
         )
-    return _missed_clear(played, better) or _worse_shape(played, better)
+    return (None if postponed else _missed_clear(played, better)) or _worse_shape(played, better)
 
 
 def _missed_clear(played: Outcome, better: Outcome) -> Remark | None:

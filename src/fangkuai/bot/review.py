@@ -1,15 +1,15 @@
 """The few pieces of a game that mattered most."""
 
 from collections.abc import Generator, Iterable
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from ..engine import routes
 from ..engine.board import Piece
 from ..engine.events import Locked
 from ..engine.game import Game
-from ..engine.handling import Action
 from ..engine.routes import Key
-from . import remarks
+from . import NODES, plans, remarks
 from .aims import Aims, aims_for
 from .phrase import Phrase
 from .remarks import Outcome, Remark
@@ -21,11 +21,11 @@ HUMAN = Hands(gap=125_000, repeat=100_000, row=60_000)
 REACTION = 200_000
 
 GLANCE_NODES = 500
-GLANCES = 150
+GLANCES = 300
 """In a game of more pieces than this, the first pass shares out the nodes of this many."""
-STUDY_NODES, STUDY_DEPTH = 1_500, 4
-RIVALS = 4
-"""The landings that are studied beside the one that was played."""
+STUDY_NODES = 2_000
+RIVALS = 2
+"""How many landings are studied beside the one that was played: of the piece, and of the hold's."""
 MISTAKE = 0.6
 """The least loss that is a mistake, in holes."""
 HOLD_HANDICAP = 0.25
@@ -101,7 +101,7 @@ def review(turns: Iterable[tuple[Game, Locked]], count: int) -> Generator[float,
     suspects, fumbles = Shortlist(2 * room), Shortlist(4)
     feats: dict[str, tuple[float, Turn, Remark]] = {}
     nodes = GLANCE_NODES * GLANCES // max(GLANCES, count)
-    first_pass = count / (count + 6 * suspects.length)
+    first_pass = count / (count + 20 * suspects.length)
     for number, (game, locked) in enumerate(turns):
         progress = first_pass * min(1, number / max(1, count))
         yield progress
@@ -142,7 +142,7 @@ def _reporting(thought: Thought[T], progress: float) -> Generator[float, None, T
         yield progress
 
 
-def _worth(sight: Sight, move: Move, nodes: int, depth: int) -> Thought[int]:
+def _worth(sight: Sight, move: Move, nodes: int, depth: int = 0) -> Thought[int]:
     """Each move that is compared gets a search of its own, so that all are judged alike."""
     search = Search(sight)
     yield from search.run([move], nodes, depth)
@@ -169,23 +169,34 @@ def _study(turn: Turn) -> Thought[tuple[float, Mark] | None]:
     sight, steering, played = turn.sight, turn.steering(), turn.outcome(turn.move)
     moves = yield from moves_now(turn.game, sight)
     search = Search(sight)
-    yield from search.run(moves, STUDY_NODES, STUDY_DEPTH)
-    played_worth = yield from _worth(sight, turn.move, STUDY_NODES, STUDY_DEPTH)
-    studied: list[tuple[float, float, Mark]] = []
-    for move in (moves[number] for number in search.ranking()):
-        if move == turn.move or len(studied) == RIVALS:
-            break
-        yield
-        if move.hold and sum(mark.keys[:1] == (Key(Action.HOLD),) for *_, mark in studied) == RIVALS // 2:
+    yield from search.run(moves, NODES)
+    ranked = [moves[number] for number in search.ranking()]
+    if ranked[0] == turn.move:
+        return None
+    played_worth = yield from _worth(sight, turn.move, STUDY_NODES)
+    studied, clearly_better = [0, 0], []
+    for move in ranked:
+        if move == turn.move or studied[move.hold] == RIVALS:
             continue
+        yield
         better = turn.outcome(move)
-        remark = remarks.blame(played, better)
+        remark = remarks.blame(played, better, postponed=_is_postponed(turn, played, better, move))
         if remark and (course := (yield from steering.course(move))):
-            loss = turn.holes((yield from _worth(sight, move, STUDY_NODES, STUDY_DEPTH)) - played_worth)
-            mark = Mark(turn.number, "mistake", *remark, turn.locked.piece, better.piece, course.keys)
-            studied.append((loss - HOLD_HANDICAP * move.hold, loss, mark))
-    clear = [entry for entry in studied if entry[1] >= MISTAKE]
-    return max(clear, key=lambda entry: entry[0])[1:] if clear else None
+            studied[move.hold] += 1
+            loss = turn.holes((yield from _worth(sight, move, STUDY_NODES)) - played_worth)
+            if loss >= MISTAKE:
+                mark = Mark(turn.number, "mistake", *remark, turn.locked.piece, better.piece, course.keys)
+                clearly_better.append((loss - HOLD_HANDICAP * move.hold, mark))
+    return max(clearly_better, key=itemgetter(0), default=None)
+
+
+def _is_postponed(turn: Turn, played: Outcome, better: Outcome, move: Move) -> bool:
+    """Whether a clear by the other piece is still there for the taking after the one that was played."""
+    if move.hold == played.hold or played.lines or not better.lines:
+        return False
+    t = turn.game.tables
+    index = t.first_form[t.forms[move.landing[0]].kind]
+    return move.landing in plans.landings(played.after, t, turn.aims, index)
 
 
 def _fewest_keys(turn: Turn) -> routes.Route | None:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ..engine import field, moves, routes
 from ..engine.game import Game
-from ..engine.handling import Action
+from ..engine.handling import QUARTERS, Action
 from ..engine.pile import Pile
 from ..engine.reach import Landing
 from ..engine.routes import Key
@@ -21,6 +21,7 @@ KEYS = (
     Key(Action.RIGHT, held=True),
     Key(Action.HALF_TURN),
     SINK,
+    Key(Action.SOFT_DROP),
 )
 
 
@@ -68,11 +69,22 @@ class Steering:
             game.release(action)
         self.hands, self.piece = hands, game.pieces
         game.advance(start - game.time)
+        self._starts = (Course(game, (), ()), self._held(game))
         self._found: dict[Move, Course] = {}
-        self._searches = (self._explore(game, hold=False), self._explore(game, hold=True))
+        self._searches = [self._explore(hold) for hold in (False, True)]
 
-    def course(self, move: Move) -> Thought[Course | None]:
-        """The keys before the drop, or None if the piece falls too fast or has no way there."""
+    def course(self, move: Move, guess: routes.Route | None = None) -> Thought[Course | None]:
+        """The keys before the drop, or None if the piece falls too fast or has no way there.
+
+        A `guess` is tried before any search.
+        """
+        first = self._starts[move.hold]
+        if first is None or not self._in_play(first.game):
+            return None
+        for keys in _guesses(first.game, move) if guess is None else (guess[move.hold :],):
+            yield
+            if (course := self._follow(first, keys)) and move.landing in _landings(course.game):
+                return course
         if move not in self._found:
             for _ in self._searches[move.hold]:
                 yield
@@ -89,52 +101,71 @@ class Steering:
         if rules.hard_drop or rules.soft_drop == "drop":
             course = course.strike("tap", Action.HARD_DROP if rules.hard_drop else Action.SOFT_DROP)
         elif not game.state.resting:
-            course = self._hold_down(course.fork(), SINK, self.hands.row) or self._tap_down(course)
+            course = self._sink(course)
         if rules.soft_drop_locks and self._wait(course.game, self.hands.row):
             course = course.strike("tap", Action.SOFT_DROP)
         return course.strokes
 
-    def _explore(self, game: Game, hold: bool) -> Iterator[None]:
-        t = game.tables
-        first = Course(game.copy(), (), ())
-        if hold:
-            if not (self._in_play(game) and game.state.can_hold):
-                return
-            first = first.strike("tap", Action.HOLD)._replace(keys=(Key(Action.HOLD),))
-        if not self._in_play(first.game):
-            return
-        keys = [key for key in KEYS if key != SINK or game.rules.soft_drop != "drop"]
+    def _held(self, game: Game) -> Course | None:
+        if not (self._in_play(game) and game.state.can_hold):
+            return None
+        return Course(game.copy(), (Key(Action.HOLD),), ()).strike("tap", Action.HOLD)
+
+    def _follow(self, course: Course, keys: routes.Route) -> Course | None:
+        for key in keys:
+            ready = self._ready(course)
+            longer = ready and self._press(ready, key)
+            if longer is None:
+                return None
+            course = longer
+        return course
+
+    def _explore(self, hold: bool) -> Iterator[None]:
+        """Note the shortest course to each landing, breadth first."""
+        first = self._starts[hold]
+        assert first is not None
+        t, soft_drop = first.game.tables, first.game.rules.soft_drop != "drop"
+        keys = [key for key in KEYS if soft_drop or key.action != Action.SOFT_DROP]
         seen = {_place(first.game.state, t)}
-        self._note(first, hold)
         waiting = deque([first])
+        self._note(first, hold)
         while waiting:
             yield
-            course = waiting.popleft().fork()
-            if course.keys and not self._wait(course.game, self.hands.gap):
+            if not (course := self._ready(waiting.popleft())):
                 continue
             for key in keys:
                 # Most keys lead nowhere new, which is quicker to see with no time passing.
                 probe = course.game.state.copy()
                 if not routes.press(probe, t, key) or _place(probe, t) in seen:
                     continue
-                yield
-                longer = self._press(course, key)
-                if longer and self._in_play(longer.game) and _place(longer.game.state, t) not in seen:
+                if key.held:
+                    yield
+                if (longer := self._press(course, key)) and _place(longer.game.state, t) not in seen:
                     seen.add(_place(longer.game.state, t))
-                    waiting.append(longer := longer._replace(keys=(*course.keys, key)))
+                    waiting.append(longer)
                     self._note(longer, hold)
 
     def _note(self, course: Course, hold: bool) -> None:
-        index, x, y, spin = _landing(course.game.state, course.game.tables)
-        self._found.setdefault(Move((index, x, y, spin), hold), course)
-        self._found.setdefault(Move((index, x, y, field.NO_SPIN), hold), course)
+        for landing in _landings(course.game):
+            self._found.setdefault(Move(landing, hold), course)
+
+    def _ready(self, course: Course) -> Course | None:
+        """The course at the time of its next key, unless the piece has locked by then."""
+        course = course.fork()
+        return course if self._wait(course.game, self.hands.gap if course.keys else 0) else None
 
     def _press(self, course: Course, key: Key) -> Course | None:
-        if not key.held:
-            return course.fork().strike("tap", key.action)
-        if key != SINK:
-            return self._hold_down(course.fork(), key, self.hands.repeat)
-        return self._hold_down(course.fork(), key, self.hands.row) or self._tap_down(course.fork())
+        longer: Course | None
+        if key == SINK:
+            longer = self._sink(course)
+        elif key.held:
+            longer = self._hold_down(course.fork(), key, self.hands.repeat)
+        else:
+            longer = course.fork().strike("tap", key.action)
+        return longer._replace(keys=(*course.keys, key)) if longer and self._in_play(longer.game) else None
+
+    def _sink(self, course: Course) -> Course:
+        return self._hold_down(course.fork(), SINK, self.hands.row) or self._tap_down(course.fork())
 
     def _hold_down(self, course: Course, key: Key, time_a_cell: int) -> Course | None:
         """Keep a key down until the piece can go no further. None if that takes too long."""
@@ -173,5 +204,28 @@ def _landing(s: State, t: Tables) -> Landing:
     return form.same, s.x, field.drop(s.bits, t, form, s.x, s.y), spin
 
 
-def _place(s: State, t: Tables) -> tuple[int, bool, Landing]:
-    return s.form, s.resting, _landing(s, t)
+def _landings(game: Game) -> tuple[Landing, Landing]:
+    """What a drop would achieve: a spin also serves where none was asked for."""
+    index, x, y, _ = landing = _landing(game.state, game.tables)
+    return landing, (index, x, y, field.NO_SPIN)
+
+
+def _place(s: State, t: Tables) -> tuple[int, bool, int, Landing]:
+    """Height is left out, but for that of a piece which the ceiling keeps from turning."""
+    form = t.forms[s.form]
+    return s.form, s.resting, max(0, s.y - form.box_y + form.box_height - t.rows), _landing(s, t)
+
+
+def _guesses(game: Game, move: Move) -> Iterator[routes.Route]:
+    """The keys that would serve on an empty board: the fewest, and then with none held down."""
+    s, t = game.state.copy(), game.tables
+    index, x, _, spin = move.landing
+    entry = t.forms[t.first_form[t.forms[index].kind]]
+    if spin or t.forms[s.form] is not entry or s.x != entry.spawn_x:
+        return
+    if (fewest := routes.finesse(0, t, index, x, 0)) is None:
+        return
+    yield fewest
+    turns = [key for key in fewest if key.action in QUARTERS]
+    if any(key.held for key in fewest) and all(routes.press(s, t, key) for key in turns):
+        yield (*turns, *[Key(Action.RIGHT if x > s.x else Action.LEFT)] * abs(x - s.x))
