@@ -1,0 +1,89 @@
+"""The site's Python in two zip files: the game, and as much of the standard library as a page can use."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+
+from . import runtime
+
+PACKAGE = Path(__file__).parents[2]
+GAME = (
+    "__init__.py",
+    *(f"{layer}/**/*.py" for layer in ("engine", "modes", "bot", "records", "app", "scene")),
+    "frontends/__init__.py",
+    "frontends/web/__init__.py",
+    "frontends/web/inside/*.py",
+    "modes/*.toml",
+    "bot/**/*.json",
+    "assets/**/*.json",
+)
+UNUSED = """
+    __phello__ _pydatetime _pydecimal _pyio _pyrepl argparse bdb cmd compileall configparser csv ctypes dbm
+    doctest email fileinput fractions ftplib gettext html http imaplib mailbox mimetypes modulefinder
+    multiprocessing optparse pdb pickle pickletools plistlib poplib profile pstats pyclbr pydoc shelve smtplib
+    socketserver sqlite3 statistics symtable tabnanny tarfile timeit trace unittest uuid wave wsgiref xml
+    xmlrpc zipapp zoneinfo
+""".split()  # noqa: SIM905 - A list would take a line for each.
+ENCODINGS = ("__init__", "aliases", "ascii", "cp437", "latin_1", "utf_8", "utf_8_sig")
+COMPILE_SECONDS = 300
+
+
+def python_archives(pyodide: Path) -> dict[str, bytes]:
+    """Compiled if Node.js is installed, which makes the page start about twice as fast."""
+    with ZipFile(pyodide / "python_stdlib.zip") as whole:
+        library = {name: whole.read(name) for name in whole.namelist() if _is_used(name)}
+    paths = sorted(path for pattern in GAME for path in PACKAGE.glob(pattern))
+    game = {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+    sources = {"stdlib.zip": _zipped(library), "game.zip": _zipped(game)}
+
+    cache, mark = pyodide / "compiled.zip", digest(sources)
+    with suppress(OSError, BadZipFile, KeyError), ZipFile(cache) as kept:
+        return {name: kept.read(f"{mark}/{name}") for name in sources}
+    if (compiled := _compiled(sources, pyodide)) is None:
+        print("The page will start slowly: compiling it needs Node.js 20 or later.", file=sys.stderr)
+        return sources
+    with suppress(OSError):
+        cache.write_bytes(_zipped({f"{mark}/{name}": content for name, content in compiled.items()}))
+    return compiled
+
+
+def digest(files: Mapping[str, bytes]) -> str:
+    """A short name that changes with any of the files."""
+    listing = sorted((name, sha256(content).hexdigest()) for name, content in files.items())
+    return sha256(repr(listing).encode()).hexdigest()[:12]
+
+
+def _is_used(name: str) -> bool:
+    top, _, rest = name.removesuffix(".py").partition("/")
+    return name.endswith(".py") and top not in UNUSED and (top != "encodings" or rest in ENCODINGS)
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    with ZipFile(buffer := BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(ZipInfo(name), content, ZIP_DEFLATED)  # With no date, a build is repeatable.
+    return buffer.getvalue()
+
+
+def _compiled(sources: Mapping[str, bytes], pyodide: Path) -> dict[str, bytes] | None:
+    if node := shutil.which("node"):
+        with suppress(OSError, subprocess.SubprocessError), TemporaryDirectory() as scratch:
+            for name, content in sources.items():
+                Path(scratch, name).write_bytes(content)
+            command = [
+                node,
+                str(Path(__file__).with_name("precompile.mjs")),
+                str(pyodide),
+                scratch,
+                runtime.ABI,
+            ]
+            subprocess.run(command, check=True, capture_output=True, timeout=COMPILE_SECONDS)
+            return {name: Path(scratch, name).read_bytes() for name in sources}
+    return None

@@ -1,0 +1,127 @@
+"""All that the page calls. Times are the page's, in milliseconds, and places are in device pixels."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ....app import bindings, files, settings
+from ....app.app import App
+from ....app.screen import Phase, Press
+from ....records.export import SETTINGS_KEY
+from ....records.store import Problem
+from ....scene.stage import Stage
+from .frames import Frames
+from .host import FILES, Browser, BrowserHost
+from .store import BrowserStore, Texts
+
+
+async def start(browser: Browser, texts: Texts) -> "Bridge":
+    host = BrowserHost(BrowserStore(texts), Path.home(), browser)
+    await host.restore_files()
+    bridge = Bridge(host)
+    gc.freeze()  # The modules last as long as the page, so no collection need walk through them in a frame.
+    return bridge
+
+
+class Bridge:
+    def __init__(self, host: BrowserHost) -> None:
+        self.host = host
+        self.app = App(host)
+        self.app.settings.fullscreen = False  # A page cannot open that way.
+        self.stage = Stage(self.app)
+        self._frames = Frames()
+        self._time = 0.0
+
+    def frame(self, time: float) -> str:
+        """What to paint, play and do next, as the `Frame` of `types.d.ts`."""
+        self._advance(time)
+        app, patches = self.app, self.stage.frame()
+        wait, entry = self.stage.wait, (screen := app.page_screen) and screen.page.entry
+        state = {
+            "wait": wait and wait / 1000,
+            "busy": app.busy,
+            "sounds": [*{*app.sounds}],
+            "volumes": app.volumes,
+            "entry": entry.text if entry else None,
+            "fullscreen": app.settings.fullscreen,
+            "ground": app.theme.ground,
+        }
+        app.sounds.clear()
+        return self._frames.encode(patches, state)
+
+    def think(self) -> None:
+        self.app.think()
+
+    def resize(self, width: int, height: int, density: float, *insets: int) -> None:
+        left, top, right, bottom = insets
+        self.stage.resize(width, height, density, (left, top, right, bottom))
+
+    def key(self, time: float, code: str, down: bool, chord: bool, pad: int | None = None) -> None:
+        self._advance(time)
+        self.app.key(code, down, pad, chord)
+
+    def is_bound(self, code: str) -> bool:
+        return self.app.command(Press(code), bindings.COMMANDS) is not None
+
+    def pointer(self, time: float, pointer: int, phase: Phase, x: float, y: float, is_finger: bool) -> None:
+        self._advance(time)
+        self.stage.pointer(pointer, phase, x, y, is_finger)
+
+    def wheel(self, pixels: float) -> None:
+        self.stage.wheel(pixels)
+
+    def retype(self, text: str) -> None:
+        self.app.screen.retype(text)
+
+    def suspend(self, time: float, reason: str, holds: bool) -> None:
+        self._advance(time)
+        self.app.suspend(reason, holds)
+
+    def fullscreen(self, is_on: bool) -> None:
+        """The browser has the last word on this, whatever is stored."""
+        self.app.settings.fullscreen = is_on
+        self.refresh()
+
+    def calm(self, is_on: bool) -> None:
+        self.host.reduced_motion = is_on
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.app.screen.refresh()
+
+    def cannot_write(self, detail: str) -> None:
+        self.app.store.problems.append(Problem("cannot_write", detail))
+
+    async def open(self, name: str) -> None:
+        """Take in a file that the page has put in the file system."""
+        path = Path(name)
+        await self.host.preview(path)
+        with self._keeping_fullscreen():
+            files.open_file(self.app, path)
+        self.host.keep_files()
+        path.unlink()
+
+    async def changed(self, *keys: str) -> None:
+        """Another tab has written to the store."""
+        app = self.app
+        has_files = any(key.startswith(FILES) for key in keys)
+        if has_files:
+            await self.host.restore_files()
+            app.load_modes()
+        if has_files or SETTINGS_KEY in keys:
+            with self._keeping_fullscreen():
+                app.settings = settings.load(app.store)
+            app.apply_settings()
+        self.refresh()
+
+    @contextmanager
+    def _keeping_fullscreen(self) -> Iterator[None]:
+        fullscreen = self.app.settings.fullscreen
+        yield
+        self.app.settings.fullscreen = fullscreen
+
+    def _advance(self, time: float) -> None:
+        """An event may be stamped earlier than a frame that was handled before it."""
+        self._time = max(self._time, time)
+        self.app.update(round(self._time * 1000))

@@ -1,0 +1,89 @@
+"""`fangkuai web`: the site on a server, or in a folder."""
+
+import json
+import socket
+from contextlib import suppress
+from hashlib import sha256
+from ipaddress import ip_address
+from pathlib import Path
+
+import segno
+
+from ...engine.errors import FangkuaiError
+from . import site
+from .server import Server
+
+LISTING = ".fangkuai-site.json"
+"""The hash of each file that was written to a folder, by which a later build knows it for its own."""
+NOWHERE = ("192.0.2.1", 9)
+"""An address that is set aside for examples."""
+
+
+def write_site(out: Path) -> None:
+    """Replace an earlier build in a folder, and leave all its other files alone."""
+    files = site.build()
+    try:
+        ours = _earlier_build(out)
+        for name, content in files.items():
+            if (path := out / name).exists() and path not in ours and path.read_bytes() != content:
+                raise FangkuaiError(
+                    f"{path} is in the way, and is not the game's; move it, or choose another folder"
+                )
+        for name, content in files.items():
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            (out / name).write_bytes(content)
+        for path in ours - {out / name for name in files}:
+            path.unlink()
+            with suppress(OSError):  # It goes only once it is empty.
+                path.parent.rmdir()
+        (out / LISTING).write_text(json.dumps({name: _hash(content) for name, content in files.items()}))
+    except OSError as error:
+        raise FangkuaiError(f"cannot write the site: {error.filename or out}: {error.strerror}") from None
+    print(f"Wrote the site to {out}. Any static host can serve it, from any path.")
+
+
+def serve(host: str | None, port: int) -> None:
+    """Serve until Ctrl-C. With no `host`, only this computer can connect."""
+    address = host or "127.0.0.1"
+    try:
+        server = Server({}, address, port)
+    except (OSError, TypeError, UnicodeError) as error:
+        reason = getattr(error, "strerror", error)
+        raise FangkuaiError(
+            f"cannot serve on {address}, port {port}: {reason}; try another --host or --port"
+        ) from None
+    with server, suppress(KeyboardInterrupt):
+        server.site = site.build()
+        shown = _own_address() if ip_address(server.socket.getsockname()[0]).is_unspecified else address
+        url = f"http://{f'[{shown}]' if ':' in shown else shown}:{server.server_port}/"
+        if host:
+            with suppress(UnicodeEncodeError):  # The address alone must do where blocks cannot be printed.
+                segno.make_qr(url).terminal(compact=True)
+        print(f"Fangkuai is at {url} (Ctrl-C stops it)", flush=True)
+        server.serve_forever()
+
+
+def _earlier_build(out: Path) -> set[Path]:
+    """The files that the last build wrote, as far as nobody has changed them since."""
+    try:
+        listed = dict(json.loads((out / LISTING).read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return set()
+    found = {path.relative_to(out).as_posix(): path for path in (*out.glob("*"), *out.glob("*/*"))}
+    return {
+        path
+        for name, path in found.items()
+        if name in listed and path.is_file() and _hash(path.read_bytes()) == listed[name]
+    }
+
+
+def _hash(content: bytes) -> str:
+    return sha256(content).hexdigest()
+
+
+def _own_address() -> str:
+    """This computer's address on its network. Connecting a UDP socket picks a route, and sends nothing."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(NOWHERE)
+        return str(probe.getsockname()[0])
+    return socket.gethostname()

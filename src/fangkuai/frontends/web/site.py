@@ -1,0 +1,79 @@
+"""The files of the site, by their paths.
+
+All but the few at the top lie in folders that are named for their content. A browser may keep those for
+ever, and can never mix two builds.
+"""
+
+import json
+from pathlib import Path
+from string import Template
+
+from ...app import texts, wording
+from ...app.themes import THEMES
+from ...records import documents
+from ...scene.lettering import FONTS
+from ...scene.ops import BASELINE
+from . import runtime
+from .archives import digest, python_archives
+
+Site = dict[str, bytes]
+STATIC = Path(__file__).with_name("static")
+MEDIA = ("fonts/*.ttf", "fonts/OFL.txt", "sounds/*.ogg", "icons/*.png")
+TITLE = "Fangkuai 方块"
+
+
+def build() -> Site:
+    pyodide = runtime.fetch()
+    archives = python_archives(pyodide)
+    engine = {name: (pyodide / name).read_bytes() for name in runtime.HASHES if not name.endswith(".zip")}
+    scripts = {path.name: path.read_bytes() for path in STATIC.glob("*.js") if path.name != "sw.js"}
+    groups = {
+        "pyodide": engine | {"stdlib.zip": archives["stdlib.zip"]},
+        "media": {path.name: path.read_bytes() for pattern in MEDIA for path in texts.ASSETS.glob(pattern)},
+        "game": scripts | {"game.zip": archives["game.zip"]},
+    }
+    folders = {group: f"{group}-{digest(files)}/" for group, files in groups.items()}
+    site = {folders[group] + name: groups[group][name] for group in groups for name in sorted(groups[group])}
+    site["manifest.webmanifest"] = _manifest(folders["media"])
+    site["NOTICE.txt"] = _filled("NOTICE.txt", version=runtime.VERSION, **folders)
+    page = _page(site, folders, [name for name in groups["media"] if name.endswith(".ogg")])
+    offline = {"name": digest(site | {"index.html": page}), "files": ["./", *site]}
+    worker = f"const BUILD = {json.dumps(offline)};\n".encode() + (STATIC / "sw.js").read_bytes()
+    return site | {"index.html": page, "sw.js": worker}
+
+
+def _page(site: Site, folders: dict[str, str], sounds: list[str]) -> bytes:
+    words = {
+        language: [
+            texts.catalog(language).get(text, text) for text in (wording.LOADING, wording.CANNOT_START)
+        ]
+        for language in texts.languages()
+    }
+    facts = {
+        **folders,
+        "abi": runtime.ABI,
+        "largest": documents.LARGEST,
+        "baseline": BASELINE,
+        "fonts": [FONTS[bold].name for bold in (False, True)],
+        "sounds": sorted(sounds),
+        "bytes": sum(
+            len(content) for name, content in site.items() if name.endswith((".wasm", ".zip", ".ttf"))
+        ),
+        "words": words,
+    }
+    script_safe = json.dumps(facts).replace("<", "\\u003c")
+    return _filled("index.html", title=TITLE, build=script_safe, **folders, **THEMES["dark"]._asdict())
+
+
+def _manifest(media: str) -> bytes:
+    icons = [
+        {"src": f"{media}icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
+        for size, purpose in ((192, "any"), (512, "any"), (512, "maskable"))
+    ]
+    colors = dict.fromkeys(("background_color", "theme_color"), THEMES["dark"].ground)
+    app = {"name": TITLE, "short_name": "Fangkuai", "start_url": "./", "display": "standalone"}
+    return json.dumps({**app, **colors, "icons": icons}).encode()
+
+
+def _filled(name: str, **values: object) -> bytes:
+    return Template((STATIC / name).read_text(encoding="utf-8")).substitute(values).encode()

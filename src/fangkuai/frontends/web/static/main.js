@@ -1,0 +1,169 @@
+// The page's loop. It joins Python, in inside/bridge.py, to the canvas, the speaker, the input and the store.
+
+import { labels, listen, showEntry } from "./input.js";
+import { loadPython } from "./loading.js";
+import { forgetBitmaps, paint, pictures } from "./painter.js";
+import { follow, loadSounds } from "./speaker.js";
+import { Texts } from "./storage.js";
+
+const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
+const picker = /** @type {HTMLInputElement} */ (document.getElementById("picker"));
+const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @type {Bridge} */
+let game;
+/** @type {Partial<State>} */
+let shown = { fullscreen: false };
+let [request, timer] = [0, 0];
+
+/** What inside/host.py asks for. */
+const browser = {
+  language: navigator.language,
+  touch: matchMedia("(pointer: coarse)").matches,
+  fullscreen: Boolean(document.fullscreenEnabled),
+  calm: calm.matches,
+  label: (/** @type {string} */ code) => labels.get(code),
+  pick: () => picker.click(),
+
+  /** Unlike `navigator.clipboard`, this works over plain HTTP, and answers at once. @param {string} text */
+  copy(text) {
+    const field = document.body.appendChild(
+      Object.assign(document.createElement("textarea"), { value: text }),
+    );
+    field.select();
+    const done = document.execCommand("copy");
+    field.remove();
+    return done;
+  },
+
+  /** @param {string} name @param {string} text */
+  download(name, text) {
+    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  },
+
+  /** @param {{toJs(): Uint8Array<ArrayBuffer>}} content */
+  decode: (content) => createImageBitmap(new Blob([content.toJs()])).catch(() => undefined),
+  /** @param {string} path @param {ImageBitmap} bitmap */
+  picture: (path, bitmap) => void pictures.set(path, bitmap),
+};
+
+function wake() {
+  request ||= requestAnimationFrame(show);
+}
+
+/** Paint what has changed, and arrange the next frame if there is to be one. */
+function show(time = performance.now()) {
+  cancelAnimationFrame(request);
+  clearTimeout(timer);
+  request = 0;
+  /** @type {Frame} */
+  const frame = JSON.parse(game.frame(time));
+  const state = frame[3];
+  paint(pen, frame);
+  follow(state);
+  showEntry(state.entry);
+  if (state.fullscreen !== shown.fullscreen) setFullscreen(state.fullscreen);
+  if (state.ground !== shown.ground) {
+    document.documentElement.style.background = state.ground;
+    document.querySelector("meta[name=theme-color]")?.setAttribute("content", state.ground);
+  }
+  shown = state;
+  if (state.busy) setTimeout(() => game.think()); // After this frame has gone to the screen.
+  if (state.wait === 0) wake();
+  else if (state.wait !== null) timer = setTimeout(wake, time + state.wait - performance.now());
+}
+
+/** @param {boolean} wanted */
+function setFullscreen(wanted) {
+  if (wanted === Boolean(document.fullscreenElement)) return;
+  (wanted ? document.documentElement.requestFullscreen?.() : document.exitFullscreen())?.catch(
+    noteFullscreen,
+  );
+}
+
+function noteFullscreen() {
+  game.fullscreen(Boolean(document.fullscreenElement));
+  wake();
+}
+
+function resize() {
+  const density = devicePixelRatio;
+  const { width, height } = document.body.getBoundingClientRect();
+  [canvas.width, canvas.height] = [Math.round(width * density), Math.round(height * density)];
+  canvas.style.cssText = `width: ${canvas.width / density}px; height: ${canvas.height / density}px`;
+  const safe = getComputedStyle(/** @type {Element} */ (document.getElementById("safe")));
+  const insets = [safe.paddingLeft, safe.paddingTop, safe.paddingRight, safe.paddingBottom];
+  game.resize(
+    canvas.width,
+    canvas.height,
+    density,
+    ...insets.map((inset) => Math.round(parseFloat(inset) * density)),
+  );
+  show();
+}
+
+/** Moving to another screen may change the density and nothing else. */
+function watchDensity() {
+  const changed = () => {
+    resize();
+    watchDensity();
+  };
+  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true });
+}
+
+/** @param {Pyodide} pyodide @param {FileList | null | undefined} files */
+async function open(pyodide, files) {
+  for (const file of [...(files ?? [])]) {
+    const path = `/tmp/${file.name}`;
+    // The game refuses one that is too large, and one that comes empty since it cannot be read.
+    const content = await file
+      .slice(0, BUILD.largest + 1)
+      .arrayBuffer()
+      .catch(() => new ArrayBuffer(0));
+    pyodide.FS.writeFile(path, new Uint8Array(content), { canOwn: true });
+    await game.open(path);
+    wake();
+  }
+  picker.value = "";
+}
+
+export async function start() {
+  const texts = new Texts();
+  const [pyodide] = await Promise.all([loadPython(), texts.open()]);
+  game = await pyodide.pyimport("fangkuai.frontends.web.inside.bridge").start(browser, texts);
+  Object.assign(globalThis, { fangkuai: { pyodide, game } }); // For the console and the tests.
+
+  if (texts.failure) game.cannot_write(texts.failure);
+  texts.onfailure = (reason) => {
+    game.cannot_write(reason);
+    wake();
+  };
+  texts.onchange = (keys) => game.changed(...keys.filter((key) => /^(settings|file\/)/.test(key))).then(wake);
+  listen(game, canvas, wake, show);
+  addEventListener("resize", resize);
+  watchDensity();
+  canvas.addEventListener("contextrestored", () => {
+    forgetBitmaps();
+    resize();
+  });
+  document.addEventListener("fullscreenchange", noteFullscreen);
+  calm.addEventListener("change", () => {
+    game.calm(calm.matches);
+    wake();
+  });
+  picker.addEventListener("change", () => open(pyodide, picker.files));
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    open(pyodide, event.dataTransfer?.files);
+  });
+
+  resize();
+  document.getElementById("loading")?.remove();
+  performance.mark("first frame");
+  loadSounds().then(wake);
+  navigator.serviceWorker?.register("sw.js").catch(() => {}); // Where it is refused, the game just needs the network.
+}

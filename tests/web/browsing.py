@@ -1,0 +1,125 @@
+"""The real site in the real Chromium: for the tests, the benchmark and the README's picture."""
+
+import json
+import shutil
+import threading
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from fangkuai.frontends.web.server import Server
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+LAN_NAME = "lan.test"
+"""It leads to loopback, but a browser trusts it no more than any address on a home network."""
+FLAGS = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
+    *("--no-first-run", "--no-proxy-server"),
+    f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+IN_THE_PAGE = """
+import json
+from fangkuai import *
+from fangkuai.app.screens import play
+from fangkuai.records.session import Session
+from fangkuai.scene.ops import Text
+app, stage = bridge.app, bridge.stage
+
+def game():
+    return next(s for s in reversed(app.stack) if isinstance(s, play.Play)).session.games[0]
+
+def start(mode, **keywords):
+    app.go(play.Play(app, Session.start(Game(mode, **{"seed": 1, **keywords}).setup), beats=0))
+
+def texts():
+    return {op.text: (op.x + op.w / 2, op.y + op.h / 2) for op in stage.ops if isinstance(op, Text)}
+"""
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+
+
+@contextmanager
+def serving(files):
+    with Server(files, "127.0.0.1", 0) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}/"
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+class Tab:
+    """Input goes through the browser. Python in the page is for setting a game up and for looking at it."""
+
+    def __init__(self, context, url):
+        self.page = context.new_page()
+        self.devtools = context.new_cdp_session(self.page)
+        self.page.goto(url)
+        self._started()
+
+    def reload(self):
+        self.page.reload()
+        self._started()
+
+    def _started(self):
+        self.page.wait_for_function("globalThis.fangkuai", timeout=90_000)
+        self.page.evaluate("fangkuai.pyodide.globals.set('bridge', fangkuai.game)")
+        self.run(IN_THE_PAGE)
+
+    def run(self, code):
+        """Run some Python, and then a frame."""
+        self.page.evaluate("code => { fangkuai.pyodide.runPython(code); dispatchEvent(new Event('pageshow')) }", code)
+
+    def get(self, expression):
+        """The value of some Python, once any frame that is due has been painted."""
+        script = "async code => { await new Promise(requestAnimationFrame); return fangkuai.pyodide.runPython(code) }"
+        return json.loads(self.page.evaluate(script, f"json.dumps({expression})"))
+
+    def until(self, condition):
+        self.page.wait_for_function("code => fangkuai.pyodide.runPython(code)", arg=f"bool({condition})", polling=30)
+
+    def wait_until_cached(self):
+        self.page.wait_for_function("navigator.serviceWorker.controller", polling=30)
+
+    @property
+    def screen(self):
+        return self.get("type(app.screen).__name__")
+
+    def start(self, mode="marathon", **keywords):
+        self.run(f"start({mode!r}, **{keywords!r})")
+        self.until("app.screen.running")
+
+    def press(self, *codes):
+        for code in codes:
+            self.page.keyboard.press(code)
+
+    def place_of(self, text):
+        density = self.page.evaluate("devicePixelRatio")
+        return [pixels / density for pixels in self.get("texts()")[text]]
+
+    def click(self, *texts):
+        for text in texts:
+            self.page.mouse.click(*self.place_of(text))
+
+    def tap(self, *texts):
+        for text in texts:
+            self.page.touchscreen.tap(*self.place_of(text))
+
+    def touch(self, kind, *places, **more):
+        """Start, Move or End, with the place of each finger."""
+        points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
+        self.devtools.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points, **more})
+
+    def stroke(self, start, end, seconds):
+        """Its events carry their own times, so a busy machine does not make a flick into a drag."""
+        now = self.page.evaluate("(performance.timeOrigin + performance.now()) / 1000")
+        self.touch("Start", start, timestamp=now)
+        for step in range(1, 5):
+            place = [a + (b - a) * step / 4 for a, b in zip(start, end, strict=True)]
+            self.touch("Move", place, timestamp=now + seconds * step / 4)
+        self.touch("End", timestamp=now + seconds)
