@@ -1,6 +1,6 @@
 """Tunes one of the bot's styles with CMA-ES, starting from and writing to `bot/styles.json`.
 
-    python tools/tune_bot.py spins --generations 100
+    python tools/tune_bot.py spins --generations 25
 
 The games are real ones. Only the search is compiled, by the lab, from the bot's own judging functions.
 """
@@ -32,7 +32,9 @@ from fangkuai.engine.tables import Tables
 from fangkuai.lab.layout import Layout
 from fangkuai.lab.views import numba_type
 
-POPULATION = 20
+POPULATION = 40
+RESTRAINT = 0.001
+"""The cost of each squared step. Without it, weights that the games hardly test wander off."""
 FIXED = {"prize", "haste", "chain", "held_bar"}
 """The yardstick, the taste for acting at once, and what the trials of a style without a hold cannot tell."""
 PENALTIES = {"high", "perilous", "roofs", "holes", "holed_rows", "cover", "first_cover", "steps", "cliffs"}
@@ -62,7 +64,7 @@ def trials(style: str) -> list[Trial]:
     return {
         "spins": [
             Trial(versus, Ambition.SPINS, 400, 1_600, loss=40),
-            Trial(versus, Ambition.SPINS, 150, 1_200, loss=10, garbage=0.55),
+            Trial(versus, Ambition.SPINS, 80, 1_000, loss=8, garbage=0.55),
         ],
         "fours": [
             Trial(nes.replace(level=18, last_level=18, height=18, options={}), Ambition.FOURS, 500, 250, 40),
@@ -81,7 +83,7 @@ def start(s: State, incoming: int, first: int) -> Plan:
 def best_move(
     s: State, t: Tables, aims: Aims, queue: tuple[int, ...], incoming: int, nodes: int, depth: int
 ) -> tuple[int, int, int, int]:
-    """The form, x, y and use of the hold that `Search` would choose, found without its pauses."""
+    """A form, x, y and use of the hold: the beam of `Search`, without its pauses or its guesses."""
     beam = [start(s, incoming, 0)]
     firsts = [(0, 0, 0, 0)]
     best = 0
@@ -163,7 +165,7 @@ def play(trial: Trial, seed: int) -> Iterator[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("style", choices=bot_aims.styles())
-    parser.add_argument("--generations", type=int, default=100)
+    parser.add_argument("--generations", type=int, default=25)
     parser.add_argument("--sigma", type=float, default=0.4, help="the first steps, as a share of each weight")
     parser.add_argument("--seed", type=int, default=1_000_000, help="the benchmark's seeds are far below")
     options = parser.parse_args()
@@ -173,10 +175,10 @@ def main() -> None:
 
     def style_at(point: np.ndarray) -> Style:
         moved = {
-            name: round(weight + step * (abs(weight) + 10))
+            name: round(weight * np.exp(step) if name in PENALTIES else weight + step * (abs(weight) + 10))
             for (name, weight), step in zip(free.items(), point, strict=True)
         }
-        return replace(origin, **{name: min(w, -1) if name in PENALTIES else w for name, w in moved.items()})
+        return replace(origin, **moved)
 
     optimizer = SepCMA(np.zeros(len(free)), options.sigma, seed=options.seed, population_size=POPULATION)
     means = []
@@ -186,12 +188,14 @@ def main() -> None:
             point = optimizer.ask()
             bot_aims.styles()[options.style] = style_at(point)
             gain = sum(sum(play(trial, options.seed + generation)) for trial in games)
-            results.append((point, -gain / sum(trial.pieces for trial in games)))
+            results.append((point, RESTRAINT * point @ point - gain / sum(trial.pieces for trial in games)))
         optimizer.tell(results)
         packed.cache_clear()
         print(generation, f"{-np.mean([loss for _, loss in results]):.3f} a piece", flush=True)
         # The games are noisy, so the centre of several generations is better than that of the last.
-        means.append(np.mean([point for point, _ in sorted(results, key=lambda r: r[1])[:8]], axis=0))
+        means.append(
+            np.mean([point for point, _ in sorted(results, key=lambda r: r[1])[: POPULATION // 3]], axis=0)
+        )
         tuned = asdict(style_at(np.mean(means[-1 - len(means) // 5 :], axis=0)))
         stored = json.loads(STYLES.read_bytes()) | {options.style: {k: w for k, w in tuned.items() if w}}
         STYLES.write_text(json.dumps(stored, indent=2) + "\n")

@@ -59,8 +59,10 @@ def test_it_spins_promptly_with_any_handling(handling):
 
 
 def test_it_lowers_a_piece_that_cannot_turn_at_the_ceiling():
-    game = start("..XXXXXXXX .XXXXXXXXX", "TO", "skyblue")
-    assert [locked.lines for locked in fly(Pilot(game, 0), 1)] == [2]
+    game = start("", "T", "skyblue")
+    steering = Steering(game, Hands(50 * MS, 0, MS), 0)
+    courses = [finish(steering.course(Move(each.landing, False))) for each in game.placements()]
+    assert [course.game.ghost.cells for course in courses] == [each.cells for each in game.placements()]
 
 
 def test_the_showcase_wastes_no_keys():

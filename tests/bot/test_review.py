@@ -148,6 +148,9 @@ def positions():
     chained = start(f"{SLOT} {'XXXX.XXXXX ' * 4}", "TI")
     chained.state.chain, chained.state.combo = True, 3
     yield chained
+    running = start("XXXXXX.... XX.XXXXXXX", "IO")
+    running.state.combo = 2
+    yield running
     chained = start("XXXXXX...X " + "XXXXXXX.XX " * 4, "IT")
     chained.state.chain = True
     yield chained

@@ -10,7 +10,7 @@ from .search import Move, Search, Sight, Thought, finish
 
 __all__ = ["Bot"]
 
-NODES = 5_000
+NODES = 7_500
 MOST_NODES = 1_000_000
 
 

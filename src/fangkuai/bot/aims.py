@@ -75,7 +75,7 @@ def aims_for(game: Game, most: Ambition = Ambition.SPINS) -> Aims:
         tucks = tucks and gravity >= TUCK_TIME
     ambition = min(most, ambition_of(rules), Ambition.SPINS if tucks else Ambition.FOURS)
     # With few previews, a high stack is a gamble.
-    if rules.previews < 3 and 5 * field.stack_height(game.state.bits, t) > 3 * ceiling:
+    if rules.previews < 3 and field.stack_height(game.state.bits, t) > min(3 * ceiling // 5, ceiling - 5):
         ambition = Ambition.LINES
     style = styles()["dig" if rules.rubble else ("steady", "fours", "spins")[ambition]]
     spinner = _spinner(rules) if ambition == Ambition.SPINS else -1

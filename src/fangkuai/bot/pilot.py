@@ -20,8 +20,8 @@ MS = 1_000
 FRAME = 17 * MS
 QUICKEST = 2 * FRAME
 """The shortest time between keys, when the speed leaves no choice."""
-NODES_A_PREVIEW = 160
-"""Times their number squared. With few previews, more nodes would only cost time."""
+NODE_TIME = 250
+"""The game time to allow for a node. A slow device thinks for only a part of each frame."""
 
 
 class Skill(NamedTuple):
@@ -64,6 +64,7 @@ class Pace(NamedTuple):
     """Before the drop. It makes up for a look that the speed cut short."""
     patience: int
     """How long after the piece's entry to make do with what has been thought so far."""
+    nodes: int
 
 
 class Pilot:
@@ -106,7 +107,7 @@ class Pilot:
         return events
 
     def _notice(self) -> None:
-        """Start afresh if there is a new piece, the stack has moved under this one, or the handling changed."""
+        """Start afresh for a new piece, a stack that has moved, or another handling."""
         game = self.game
         turn = (game.pieces, game.state.bits, game.state.live, game.timing)
         if turn != self._turn:
@@ -118,12 +119,12 @@ class Pilot:
     def _play(self) -> Iterator[None]:
         game, pace = self.game, self._pace()
         start = game.time + pace.look
-        search = yield from self._search(deadline=game.time + pace.patience)
+        search = yield from self._search(pace)
         number = yield from self._steer(search, pace, start)
         yield
         if number is not None and game.rules.previews >= 3 and not search.outcomes[number].over:
             ahead = Search(search.sight.after(search.outcomes[number]))
-            self._forecast = (ahead, work := self._look(ahead, ahead.sight.moves_to_come()))
+            self._forecast = (ahead, work := self._look(ahead, ahead.sight.moves_to_come(), pace.nodes))
             for _ in work:
                 yield
 
@@ -137,11 +138,13 @@ class Pilot:
         usual_gap, usual_look = round(skill.hands.gap * tempo), round(skill.look * tempo)
         gap = min(usual_gap, max(QUICKEST, falling // (2 * t.width), resting // 10))
         look = min(usual_look, max(gap, falling // 8))
+        patience = max(look, falling // 6) + resting // 3
         return Pace(
             Hands(gap, min(skill.hands.repeat, gap), skill.hands.row),
             look,
             pause=min(usual_look - look, resting // 2),
-            patience=max(look, falling // 6) + resting // 3,
+            patience=patience,
+            nodes=min(skill.nodes, patience // NODE_TIME),
         )
 
     def _steer(self, search: Search, pace: Pace, start: int) -> Thought[int | None]:
@@ -164,15 +167,15 @@ class Pilot:
             lead = 2 * lead + FRAME
             order, found[number] = order[order.index(number) :], course.keys
 
-    def _search(self, deadline: int) -> Thought[Search]:
-        game, forecast = self.game, self._forecast
+    def _search(self, pace: Pace) -> Thought[Search]:
+        game, forecast, deadline = self.game, self._forecast, self.game.time + pace.patience
         self._forecast = None
         sight = Sight.of(game, aims_for(game, self.skill.ambition))
         if forecast and _foresaw(forecast[0].sight, sight):
             search, work = forecast
         else:
             search = Search(sight)
-            work = self._look(search, moves_now(game.copy(), sight))
+            work = self._look(search, moves_now(game.copy(), sight), pace.nodes)
         for _ in work:
             yield
             if search.merits and game.time >= deadline:
@@ -180,11 +183,10 @@ class Pilot:
         search.sight = sight
         return search
 
-    def _look(self, search: Search, finding: Thought[list[Move]]) -> Iterator[None]:
+    def _look(self, search: Search, finding: Thought[list[Move]], nodes: int) -> Iterator[None]:
         moves = yield from finding
-        previews = len(search.sight.queue) - 1
         known = [move for move in moves if self.skill.holds or not move.hold]
-        yield from search.run(known, min(self.skill.nodes, NODES_A_PREVIEW * previews**2))
+        yield from search.run(known, nodes)
 
     def _order(self, search: Search) -> list[int]:
         """The moves in the order in which to try them, with now and then a mistake in front."""

@@ -1,7 +1,8 @@
 """A beam search over the visible queue and the hold, in slices."""
 
+from collections import Counter
 from collections.abc import Generator, Sequence
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from ..engine import moves, randomizer, reach
@@ -16,10 +17,14 @@ T = TypeVar("T")
 Thought = Generator[None, None, T]
 """Work that pauses after each slice, and at last returns its result."""
 
+WORTH = attrgetter("worth")
 SLICE = 16
 """Nodes between pauses."""
 NARROWEST = 3
 """A search goes less deep if it could not follow this many plans at each depth."""
+FEW_IN_SIGHT = 3
+MOST_GUESSES = 16
+"""With so few pieces in sight, nodes that are left over go on so many plans' chances with the next."""
 
 
 def finish(thought: Generator[object, None, T]) -> T:
@@ -102,6 +107,7 @@ class Search:
         """The plan of each move alone."""
         self.merits: list[tuple[int, int]] = []
         """For each move, the depth that its plans reached, and the worth of the best there."""
+        self._spent = 0
 
     def ranking(self) -> list[int]:
         """The numbers of the moves, best first, by what has been searched so far."""
@@ -118,47 +124,65 @@ class Search:
             if number % SLICE == SLICE - 1:
                 yield
         self.moves, self.outcomes, self.merits = moves, outcomes, [(0, plan.worth) for plan in outcomes]
-        depth = sight.depth(nodes, depth)
-        beam = outcomes
-        for reached in range(1, depth):
-            beam = yield from self._deepen(beam, nodes // (depth - 1))
-            yield
-            for plan in beam:
-                if (reached, plan.worth) > self.merits[plan.first]:
-                    self.merits[plan.first] = (reached, plan.worth)
-            yield
+        beam, deepest, self._spent = outcomes, sight.depth(nodes, depth), 0
+        for reached in range(1, deepest):
+            beam = yield from self._deepen(beam, max(1, nodes // (deepest - 1)), reached)
+        if not depth and len(sight.queue) <= FEW_IN_SIGHT:
+            yield from self._guess(beam, nodes - self._spent, deepest)
 
-    def _deepen(self, beam: list[Plan], nodes: int) -> Thought[list[Plan]]:
+    def _deepen(self, beam: list[Plan], nodes: int, depth: int) -> Thought[list[Plan]]:
         """Extend the best plans by a piece, until the nodes are spent."""
         longer: list[Plan] = []
-        seen = set()
-        for plan in sorted(beam, key=itemgetter(0), reverse=True):
-            if len(longer) >= nodes:
+        merits, seen, width = self.merits.copy(), set(), 16 + nodes // 12
+        for plan in sorted(beam, key=WORTH, reverse=True):
+            if nodes <= 0:
                 break
-            if (plan.bits, plan.held) not in seen:
-                seen.add((plan.bits, plan.held))
-                yield from self._branch(plan, longer)
+            if (plan.bits, plan.held) in seen:
+                continue
+            seen.add((plan.bits, plan.held))
+            if children := (yield from self._branch(plan, self.sight.queue)):
+                merits[plan.first] = max(merits[plan.first], (depth, max(map(WORTH, children))))
+                longer += children
+                nodes -= len(children)
+                self._spent += len(children)
+            # Thousands of living plans would set off the garbage collector, whose pause can drop a frame.
+            if len(longer) > 2 * width:
+                longer = sorted(longer, key=WORTH, reverse=True)[:width]
+        self.merits = merits
         return longer
 
-    def _branch(self, plan: Plan, longer: list[Plan]) -> Thought[None]:
-        """Add each plan that is one piece longer. One that has ended stands for itself."""
-        t, aims, _, queue = self.sight
+    def _guess(self, beam: list[Plan], nodes: int, depth: int) -> Thought[None]:
+        """Judge the best few plans again, by the mean of the best reply to each piece that might follow."""
+        t, _, _, queue = self.sight
+        a_plan = 5 * t.width * len(set(t.deck)) * (1 + t.hold) // 2
+        merits = self.merits.copy()
+        for plan in sorted(beam, key=WORTH, reverse=True)[: min(MOST_GUESSES, max(0, nodes) // a_plan)]:
+            total = 0
+            for kind, cards in Counter(t.deck).items():
+                replies = yield from self._branch(plan, (*queue, t.first_form[kind]))
+                total += cards * max(map(WORTH, replies), default=-plans.decisive(plan.dealt))
+            merits[plan.first] = max(merits[plan.first], (depth, total // len(t.deck)))
+        self.merits = merits
+
+    def _branch(self, plan: Plan, queue: tuple[int, ...]) -> Thought[list[Plan]]:
+        """Each plan that is one piece longer. One that has ended stands for itself."""
+        t, aims, _, _ = self.sight
         yield
         if plan.over:
-            longer.append(plan)
-            return
+            return [plan]
         if moves.entry_row(plan.bits, t, queue[plan.dealt], t.forms[queue[plan.dealt]].spawn_x) < 0:
-            longer.append(plan._replace(worth=plan.earned - plans.decisive(plan.dealt), over=True))
-            return
-        for form, held, dealt in dict.fromkeys(self.sight.choices(plan)):
+            return [plan._replace(worth=plan.earned - plans.decisive(plan.dealt), over=True)]
+        children = []
+        for form, held, dealt in dict.fromkeys(plans.choices(plan, t, queue)):
             wait = plans.pieces_before_spinner(t, aims, queue, held, dealt)
             landings = plans.landings(plan.bits, t, aims, form)
             sound = [landing for landing in landings if not plans.is_reckless(plan.bits, t, landing)]
             for number, landing in enumerate(sound or landings):
                 if number % SLICE == 0:
                     yield
-                longer.append(self._extend(plan, landing, held, dealt, wait))
+                children.append(self._extend(plan, landing, held, dealt, wait))
             yield
+        return children
 
     def _extend(self, plan: Plan, landing: Landing, held: int, dealt: int, wait: int) -> Plan:
         t = self.sight.tables

@@ -16,12 +16,11 @@ from .search import Move, Thought
 
 SINK = Key(Action.SOFT_DROP, held=True)
 KEYS = (
-    *(Key(action) for action in (Action.CW, Action.CCW, Action.LEFT, Action.RIGHT)),
+    *(Key(action) for action in (Action.SOFT_DROP, Action.CW, Action.CCW, Action.LEFT, Action.RIGHT)),
     Key(Action.LEFT, held=True),
     Key(Action.RIGHT, held=True),
     Key(Action.HALF_TURN),
     SINK,
-    Key(Action.SOFT_DROP),
 )
 
 
