@@ -1,0 +1,5 @@
+"""The game in a terminal, with blessed."""
+
+from .loop import run
+
+__all__ = ["run"]

@@ -1,0 +1,157 @@
+"""The terminal's loop: wait, tell the app, and paint."""
+
+import base64
+import signal
+import time
+from collections.abc import Callable
+
+from ...app import bindings
+from ...app.app import App
+from ...app.screen import FRAME
+from ...records.store import Store
+from ..computer import Computer
+from .canvas import Canvas, changes
+from .console import ENDINGS, Console
+from .keys import CONTROL, ESCAPE_TIME, Decoder, Focus, Key
+from .painter import Painter
+from .repeats import Repeats
+
+SIGNAL_KEYS = {"c": "SIGINT", "z": "SIGTSTP", "l": "SIGWINCH"}
+"""What Ctrl and a letter do, as in other programs. The last one repaints."""
+
+
+class TerminalHost(Computer):
+    abilities = frozenset({"quit"})
+    clock_step = 1_000_000
+
+    def __init__(self, store: Store, write: Callable[[str], None]) -> None:
+        super().__init__(store)
+        self.labels: dict[str, str] = {}
+        self._write = write
+
+    def key_label(self, code: str) -> str | None:
+        return self.labels.get(code)
+
+    def copy(self, text: str) -> None:
+        self._write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\x07")
+
+
+class Loop:
+    def __init__(self, app: App, host: TerminalHost, console: Console) -> None:
+        self.app, self.host, self.console = app, host, console
+        self._painter = Painter(app, console.shader.depth)
+        self._decoder, self._repeats = Decoder(), Repeats()
+        self._shown: Canvas | None = None
+        self._woke = self._heard = 0
+
+    def run(self) -> None:
+        """Until the player quits or a signal ends the game."""
+        app, signals = self.app, self.console.signals
+        while True:
+            with self.console.taken_over():
+                self._play()
+            if app.finished or signals.intersection(ENDINGS):
+                return
+            app.suspend("stopped", True)
+            app.store.flush()
+            if "SIGTSTP" in signals:
+                self.console.stop()
+            if signals.intersection(ENDINGS):
+                return
+            signals.clear()
+            if app.page_screen is None:
+                app.screen.back()  # The player comes back to the pause menu.
+            app.suspend("stopped", False)
+
+    def _play(self) -> None:
+        app, signals = self.app, self.console.signals
+        self._shown, text = None, ""
+        while True:
+            self._woke = _now()
+            app.update(self._woke)
+            self._hear(text)
+            if "SIGWINCH" in signals:  # Even at the same size again, the terminal may have lost cells.
+                signals.discard("SIGWINCH")
+                self._shown = None
+            if app.finished or signals:
+                return
+            self._show()
+            if app.busy:
+                app.think()
+                self._show()
+            text = self.console.read(self._timeout())
+
+    def _show(self) -> None:
+        canvas = self._painter.paint(self.console.size)
+        if canvas is not self._shown:
+            self.console.write(changes(self._shown, canvas, self.console.shader.select))
+            self._shown = canvas
+
+    def _timeout(self) -> float | None:
+        if self.app.busy or self.console.signals:
+            return 0
+        wait = self._painter.wait
+        dues = (
+            None if wait is None else self._woke + max(wait, FRAME // 4),
+            self._heard + ESCAPE_TIME if self._decoder.is_waiting else None,
+            self._repeats.due,
+        )
+        due = min(filter(None, dues), default=None)
+        return None if due is None else max(0, due - _now()) / 1e6
+
+    def _hear(self, text: str) -> None:
+        now, decoder = self._woke, self._decoder
+        if (due := self._repeats.due) and due <= now and not text:
+            self._press(self._repeats.expire())
+        if text:
+            self._heard = now
+        timed_out = decoder.is_waiting and now >= self._heard + ESCAPE_TIME
+        for event in decoder.expire() if timed_out else decoder.feed(text):
+            if isinstance(event, Focus):
+                self.app.suspend("focus", not event.gained)
+            else:
+                self._press(self._repeats.sift(event, now, self._drop_keys()))
+
+    def _drop_keys(self) -> list[str]:
+        fields = self._painter.view.fields
+        if self.app.page_screen or not fields:
+            return []
+        command = "soft_drop" if fields[0].rules.soft_drop == "drop" else "hard_drop"
+        keymaps = bindings.DEFAULTS if len(fields) > 1 else ("solo",)
+        return [code for name in keymaps for code in self.app.settings.keymap(name)[command]]
+
+    def _press(self, keys: list[Key]) -> None:
+        app = self.app
+        for code, motion, chord, text, label in keys:
+            letter = label if label.isascii() and label else code.removeprefix("Key").lower()
+            if chord == CONTROL and motion != "up" and letter in SIGNAL_KEYS:
+                self.console.signals.add(SIGNAL_KEYS[letter])
+            if label and code and label.upper() != app.label(code) and label != self.host.labels.get(code):
+                self.host.labels[code] = label
+                if app.page_screen is None:
+                    app.screen.refresh()
+            if text and not chord and not app.suspensions:
+                app.type(text)
+            if code and motion != "up":
+                app.key(code, True, chord=bool(chord))
+            if code and motion != "down":
+                app.key(code, False)
+
+
+def _now() -> int:
+    return time.perf_counter_ns() // 1000
+
+
+def run(store: Store, begin: Callable[[App], object]) -> None:
+    """Standard input and output must be a terminal. After a signal it exits with the status usual for it."""
+    console = Console()
+    host = TerminalHost(store, console.write)
+    app = App(host)
+    with console.listening():
+        try:
+            begin(app)
+            Loop(app, host, console).run()
+        finally:
+            app.close()
+    for name in console.signals.intersection(ENDINGS):
+        raise SystemExit(128 + getattr(signal, name, 0))
