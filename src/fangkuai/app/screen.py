@@ -101,6 +101,8 @@ class PageScreen(Screen):
     def hints(self) -> tuple[Hint, ...]:
         pad, item = self.app.device == "pad", self.item
         hints = [Hint("↑ ↓" if len(self.page.items) > len(self.page.buttons) else "← →", _("Choose"))]
+        if len(self.page.items) < 2:
+            hints = [Hint("↑ ↓", _("Scroll"))] if self.page.style == "report" else []
         if item and item.adjust:
             hints.append(Hint("← →", _("Change")))
         if item and item.choose:

@@ -10,9 +10,9 @@ from .texts import later
 
 class Theme(NamedTuple):
     label: str
-    ground: str = "#0E1226"
-    glow: str = "#222A52"
-    panel: str = "#0F1326"
+    ground: str = "#151A35"
+    glow: str = "#232B55"
+    panel: str = "#0D1123"
     frame: str = "#2A3358"
     well: str = "#090B15"
     grid: str = "#131726"

@@ -76,6 +76,8 @@ class Item:
     detail: str = ""
     """A second, quieter line."""
     primary: bool = False
+    leads_on: bool = False
+    """Whether to show that it opens a page of more choices."""
     icon: tuple[Rules, Piece] | None = None
     tone: Tone | None = None
     """A dot before the label."""

@@ -20,20 +20,25 @@ def choice(name: str) -> str:
     return _(re.sub(r"(?<=\d)x(?=\d)", "×", name[:1].upper() + name[1:]))
 
 
-def options(chosen: dict[str, str], rules: Rules | None) -> list[str]:
-    """A number needs its option's label, a word speaks for itself, and a switch that is off goes unsaid."""
-    words = []
+def mode(title: str, chosen: dict[str, str], defaults: Rules | None) -> str:
+    """A mode's title, and the options that are not as its file has them."""
+    words = [_(title)]
     for name, value in chosen.items():
-        label = _(rules.options[name].label) if rules and name in rules.options else choice(name)
-        if value != "off":
+        label = _(defaults.options[name].label) if defaults and name in defaults.options else choice(name)
+        if not defaults or defaults.chosen.get(name) != value:
+            # A switch is known by its label, a number needs one, and a word speaks for itself.
             words.append(
-                label if value == "on" else f"{label} {value}" if value.isdecimal() else choice(value)
+                label
+                if value == "on"
+                else choice(value)
+                if value.isalpha() and value != "off"
+                else f"{label} {choice(value)}"
             )
-    return words
+    return " · ".join(words)
 
 
-def table(record: Record, rules: Rules | None) -> str:
-    return " · ".join([_(record.title), *options(record.options, rules)])
+def table(record: Record, defaults: Rules | None) -> str:
+    return mode(record.title, record.options, defaults)
 
 
 def amount(value: int, rank_by: str) -> str:

@@ -11,7 +11,8 @@ from .ops import Box, Op, Sprite, box, faded
 from .pen import Pen, Style
 
 SIDE, NARROW_SIDE, TOP_BAR, CAPTION, STAT = 138, 58, 50, 28, 52
-"""Units."""
+TRAY, CORNER = 108, 48
+"""Units. The corner at the top right is the pause button's."""
 
 
 class Plan(NamedTuple):
@@ -48,17 +49,20 @@ def plan(style: Style, rules: Rules, area: Box, has_panels: bool, has_caption: b
         right = box(
             x + w + edge + 5 * u, y - edge, min(area.right - x - w - edge - 5 * u, 76 * u), h + 2 * edge
         )
-        bar_left = max(area.x, min(x, area.x + (area.w - 340 * u) / 2))
+        least = 150 * u if rules.rounds else 290 * u
+        bar_left = max(area.x, min(x, area.x + (area.w - least - CORNER * u) / 2))
         bar = box(
             bar_left,
             y - above,
-            min(area.right - 48 * u, max(x + w, bar_left + 290 * u)) - bar_left,
+            min(area.right - CORNER * u, max(x + w, bar_left + least)) - bar_left,
             TOP_BAR * u,
         )
         return Plan(kind, cells, bar, right, caption, u)
     tall = max(h + 2 * edge, min(inner.h, 470 * u))
     top, gap = max(inner.y, y + h / 2 - tall / 2), edge + 13 * u
     left, right = box(x - gap - side, top, side, tall), box(x + w + gap, top, side, tall)
+    if right.x + min(side, TRAY * u) > area.right - CORNER * u:
+        right = right.inset(0, max(0, area.y + (CORNER - 18) * u - top), 0, 0)
     return Plan(kind, cells, left, right, caption, min(u, tall / 400))
 
 
@@ -103,7 +107,7 @@ def _column(style: Style, rules: Rules, layout: Plan, panels: Panels) -> list[Op
 @lru_cache(maxsize=4)
 def _sides(style: Style, rules: Rules, layout: Plan, panels: Panels, stats: int) -> list[Op]:
     pen, left, right = Pen(style, layout.unit), layout.left, layout.right
-    wide = min(left.w, 108 * pen.u)
+    wide = min(left.w, TRAY * pen.u)
     if panels.hold_label:
         _tray(
             pen,
@@ -182,7 +186,7 @@ def _stat(pen: Pen, stat: Stat, area: Box, size: float, align: float) -> None:
     x, middle = area.x + area.w * align, area.y + area.h * 0.68
     pen.text(stat.label.upper(), x, area.y + area.h * 0.24, 12, pen.theme.quiet, True, align, area.w)
     used = pen.text(stat.value, x, middle, size, pen.theme.tone(stat.tone), True, align, area.w) + 10 * pen.u
-    if stat.progress is not None and (room := min(area.w, 108 * pen.u) - used) > 24 * pen.u:
+    if stat.progress is not None and (room := min(area.w, TRAY * pen.u) - used) > 24 * pen.u:
         track = box(x + used, middle - 2.5 * pen.u, room, 5 * pen.u)
         pen.rect(track, pen.theme.frame, 3)
         if stat.progress:

@@ -40,6 +40,8 @@ def row(pen: Pen, item: Item, number: int, has_focus: bool, x: float, y: float, 
         pen.ops.append(sprite.at(round(x + 31 * u - sprite.w / 2), round(y + (high - sprite.h) / 2)))
     if item.tone:
         pen.dot(x + (PAD + 4) * u, middle, 4.5, theme.tone(item.tone))
+    if item.leads_on:
+        pen.chevron(right - 5 * u, middle, 1, theme.quiet)
     if item.primary:
         tip, reach = x + wide - 20 * u, 8 * u
         pen.polygon(

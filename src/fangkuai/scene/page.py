@@ -54,6 +54,7 @@ def lay_out(style: Style, page: Page, focus: int, area: Box, rules: Rules | None
         foot_height = (
             items.buttons(foot, page.buttons, listed, focus, column.x, 4 * u, column.w, is_plain) + 4 * u
         )
+    y -= ROW_GAP * u * (not page.buttons)
     spare = column.bottom - y - foot_height
     down = round(
         max(0, spare) * (1 if page.style == "bar" else 0.42 if wells is None or wells.h > area.h / 2 else 0)
@@ -82,9 +83,10 @@ def _divide(style: Style, page: Page, area: Box, rules: Rules | None) -> tuple[B
     area = area.inset(6 * u, 8 * u, 6 * u, 2 * u)
     wide = min(area.w, COLUMNS[page.style] * u)
     middle = box(area.x + (area.w - wide) / 2, area.y, wide, area.h)
-    if rules is None or page.style == "bar" or not (is_study or has_room(style, area)):
+    fits_above = page.style == "list" and len(page.items) < 6 and area.h > 660 * u
+    if rules is None or page.style == "bar" or not (is_study or fits_above or has_room(style, area)):
         return middle, None
-    if area.w < area.h * 0.9:
+    if area.w <= area.h * 0.9 or not (is_study or has_room(style, area)):
         return middle.inset(0, area.h * 0.4 + 6 * u, 0, 0), area.inset(0, -8 * u, 0, area.h * 0.6)
     gap = min(70 * u, area.w * 0.06)
     wide = min(wide, area.w * 0.6)

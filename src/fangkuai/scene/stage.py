@@ -35,12 +35,8 @@ class Stage:
         self, width: int, height: int, density: float = 1, insets: tuple[int, int, int, int] = (0, 0, 0, 0)
     ) -> None:
         """In device pixels. `density` is how many make one of the system's. `insets` start at the left."""
-        self._size = width, height = max(1, width), max(1, height)
-        self._density = density
-        # As large as the design allows, but where the screen is small it scrolls and stays readable.
-        fitting = max(min(width / 800, height / 620), min(width / 390, height / 760))
-        self._unit = max(fitting, min(0.9 * density, min(width, height) / 360), 0.3)
-        self._area = Box(0, 0, width, height).inset(*(inset + 7 * self._unit for inset in insets))
+        self._size = max(1, width), max(1, height)
+        self._density, self._insets = density, insets
         self.repaint()
 
     def repaint(self) -> None:
@@ -53,6 +49,11 @@ class Stage:
 
     def wheel(self, pixels: float) -> None:
         self._pointers.scroll += pixels
+
+    @property
+    def first_well(self) -> Box:
+        """Where the first player's cells were in the last frame."""
+        return self._table.first_well
 
     @property
     def wait(self) -> int | None:
@@ -68,7 +69,8 @@ class Stage:
     def frame(self) -> list[Patch]:
         """What has changed since the last frame: nothing, most of the time."""
         app, style = self.app, self._style()
-        app.has_room = page.has_room(style, self._area)
+        safe = Box(0, 0, *self._size).inset(*(inset + 7 * style.unit for inset in self._insets))
+        app.has_room = page.has_room(style, safe.inset(6 * style.unit, 0, 6 * style.unit, 0))
         view, now = app.view(), app.now / 1e6
         self._table.note(style, view.fields, list(app.happenings), now)
         app.happenings.clear()
@@ -77,7 +79,7 @@ class Stage:
         hint_height = max(chrome.HINT_BAR * style.unit - 7 * style.unit, style.smallest_text * 1.7) * bool(
             view.hints
         )
-        area = self._area.inset(0, 0, 0, hint_height)
+        area = safe.inset(0, 0, 0, hint_height)
         ops: list[Op] = [ground.at(0, 0)]
         wells = (
             self._page(ops, style, view, view.page, area, ground)
@@ -90,27 +92,30 @@ class Stage:
                 style, view.hints, box(area.x, area.bottom, area.w, hint_height + 3 * style.unit)
             )
         if view.toast:
-            ops += chrome.message(style, view.toast, self._area, style.theme.text, style.theme.ground)
+            ops += chrome.message(style, view.toast, safe, style.theme.text, style.theme.ground)
         pointers = self._pointers
         pointers.in_game, pointers.unit = view.page is None, style.unit
         if view.fields:
-            pointers.cell = max(self._table.first_well.w / view.fields[0].rules.width, 20 * style.unit)
+            pointers.cell = max(self.first_well.w / view.fields[0].rules.width, 20 * style.unit)
         before, self.ops = self.ops, ops
         return damage.patches(before, ops)
 
     def _style(self) -> Style:
-        app, chosen = self.app, self.app.settings
+        app, chosen, touch = self.app, self.app.settings, self.app.device == "touch"
+        width, height = self._size
+        # As large as the design allows, but a small screen scrolls so that it can still be read and touched.
+        fitting = max(min(width / 800, height / 620), min(width / 390, height / 760))
+        unit = max(fitting, min((0.9 if touch else 0.76) * self._density, min(width, height) / 360), 0.3)
         effects = 0 if app.reduced_motion else chosen.effects / 100
-        smallest = round(10 * self._density)
         look = (
             app.theme,
-            self._unit,
-            smallest,
+            unit,
+            round(10 * self._density),
             chosen.skin,
             app.strip,
             chosen.grid,
             effects,
-            app.device == "touch",
+            touch,
         )
         if look != self._look:
             self._look, self._current_style = look, Style(*look)
@@ -144,9 +149,9 @@ class Stage:
         kept, focus, steps = self._scrolls.get(screen, (0, -1, view.scroll))
         if screen is not self._screen:
             pointers.scroll = kept
-        pointers.scroll += (view.scroll - steps) * SCROLL_STEP * self._unit
+        pointers.scroll += (view.scroll - steps) * SCROLL_STEP * sheet.body.u
         if view.focus != focus and sheet.focus and not self._pointed:
-            margin, window = 30 * self._unit, sheet.window
+            margin, window = 30 * sheet.body.u, sheet.window
             highest = 0 if view.focus == 0 else sheet.focus.y - margin - window.y
             pointers.scroll = max(sheet.focus.bottom + margin - window.bottom, min(pointers.scroll, highest))
         scroll = pointers.settle(sheet.overflow)

@@ -74,12 +74,15 @@ class Table:
             half = area.w / 2 + 2 * style.unit
             return [plan(fields[0], area.inset(0, 0, half, 0)), plan(fields[1], area.inset(half, 0, 0, 0))]
         # Upright, the other player's well is small, and goes under the queue.
-        mine = plan(fields[0], area)
-        column = mine[1].right
-        below = hud.queue_height(style, mine[1], fields[0].panels) if fields[0].panels else 0
+        mine, layout = plan(fields[0], area)
+        column, below = layout.right, 0.0
+        if panels := mine.panels:
+            if column.h - hud.queue_height(style, layout, panels) < 2.4 * column.w + 28 * style.unit:
+                panels = panels._replace(previews=panels.previews[:2])
+            mine, below = mine._replace(panels=panels), hud.queue_height(style, layout, panels)
         wins = fields[1].caption.rpartition(" ")[2]
         corner = box(column.x, column.y + below, column.w, max(column.h - below, 60 * style.unit))
-        return [mine, plan(fields[1]._replace(caption=wins), corner, has_panels=False)]
+        return [(mine, layout), plan(fields[1]._replace(caption=wins), corner, has_panels=False)]
 
     def _words(self, style: Style, view: View, now: float) -> list[Op]:
         ops: list[Op] = []

@@ -118,7 +118,7 @@ class Home(PageScreen):
                 _("Continue"), partial(play.resume, app, saves[0]), detail=summary(saves[0]), primary=True
             )
         rules = app.remembered(app.modes.get(app.settings.last_mode) or next(iter(app.modes.values())))
-        detail = " · ".join([_(rules.title), *wording.options(rules.chosen, rules)])
+        detail = wording.mode(rules.title, rules.chosen, app.modes[rules.name])
         return Item(_("Play"), partial(play.start, app, rules), detail=detail, primary=True)
 
     def _best(self, mode: Rules) -> str:

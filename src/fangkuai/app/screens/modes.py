@@ -3,7 +3,9 @@
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
+from ...engine.board import Cell
 from ...engine.errors import FangkuaiError
+from ...engine.well import Placement
 from ...modes import Rules
 from ...records import history, journal
 from ...records.game import Game
@@ -37,11 +39,8 @@ def preview(rules: Rules) -> Field:
     """A game a few pieces in, to show a mode's board and look."""
     game = Game(rules, seed=5)
     for _piece in range(min(40, rules.width * rules.height // 14) // (1 + bool(rules.rubble))):
-        # Low, and clear of the right edge, so that the rows stay.
-        lowest = min(
-            game.placements(),
-            key=lambda p: (any(x == rules.width - 1 for x, _y in p.cells), sum(y for _x, y in p.cells)),
-        )
+        filled = {(x, y) for x, y, _letter in game.board.cells()}
+        lowest = min(game.placements(), key=partial(_untidiness, filled, rules.width - 1))
         placed = game.copy()
         placed.place(lowest)
         if placed.over:
@@ -51,6 +50,13 @@ def preview(rules: Rules) -> Field:
     if piece and ghost:
         piece = piece._replace(y=(piece.y * 2 + ghost.y) // 3)
     return Field(-1, rules, game.board, piece, ghost if rules.ghost else None)
+
+
+def _untidiness(filled: set[Cell], last_column: int, placement: Placement) -> int:
+    """Low and without gaps is tidy. The last column stays open, so that the rows stay too."""
+    cells = placement.cells
+    gaps = sum(y > 0 and (x, y - 1) not in filled and (x, y - 1) not in cells for x, y in cells)
+    return sum(y + 99 * (x == last_column) for x, y in cells) + 9 * gaps
 
 
 class ModeList(PageScreen):

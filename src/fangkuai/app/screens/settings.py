@@ -58,9 +58,9 @@ class SettingsHome(PageScreen):
                 texts.printable(app.settings.name) or _("You"),
             ),
             *section_items(app, ""),
-            Item(_("Keys"), lambda: app.push(KeyBindings(app))),
+            Item(_("Keys"), lambda: app.push(KeyBindings(app)), leads_on=True),
             *(
-                Item(_(label), partial(self._open, screens[name], name))
+                Item(_(label), partial(self._open, screens[name], name), leads_on=True)
                 for name, label in SECTIONS.items()
                 if section_items(app, name)
             ),
@@ -159,7 +159,6 @@ class HandlingTest(Section):
 
     def tick(self, elapsed: int) -> None:
         if self._testing:
-            self._seat.game.handling = self.app.settings.handling
             self._seat.note(self._seat.game.advance(elapsed))
 
     def press(self, key: Press) -> None:
@@ -178,6 +177,10 @@ class HandlingTest(Section):
             self._command(command, command)
         else:
             self._controls.let_go(command, [self._seat.game])
+
+    def refresh(self) -> None:
+        super().refresh()
+        self._seat.game.handling = self.app.settings.handling
 
     def leave(self) -> None:
         self._controls.let_all_go([self._seat.game])

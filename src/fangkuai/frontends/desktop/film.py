@@ -27,8 +27,11 @@ class Camera:
         self.stage.resize(*size, density)
         self._surface = pygame.Surface(size, depth=32)
 
-    def shoot(self) -> Image.Image:
+    def paint(self) -> None:
         painter.paint(self._surface, self.stage.frame())
+
+    def shoot(self) -> Image.Image:
+        self.paint()
         return Image.frombytes("RGB", self._surface.size, pygame.image.tobytes(self._surface, "RGB"))
 
 

@@ -152,5 +152,13 @@ def _font(size: int, bold: bool) -> pygame.Font:
 
 @lru_cache(maxsize=192)
 def _line(text: str, size: int, bold: bool, color: str) -> tuple[Surface, int]:
-    font = _font(size, bold)
-    return font.render(text, True, color), font.get_ascent()
+    """The text and the height of its baseline."""
+    # SDL_ttf rounds each glyph to whole pixels, which spaces small text unevenly.
+    scale = 3 if size < 24 else 1
+    font = _font(size * scale, bold)
+    large = font.render(text, True, color)
+    top = -font.get_ascent() % scale
+    width, height = -(-large.width // scale), -(-(large.height + top) // scale)
+    canvas = _canvas(width, height, color, scale)
+    canvas.blit(large, (0, top))
+    return pygame.transform.smoothscale(canvas, (width, height)), (font.get_ascent() + top) // scale

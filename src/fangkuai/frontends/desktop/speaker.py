@@ -1,6 +1,10 @@
 """Sound and music. With no audio device there is silence."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 import pygame
 
@@ -14,7 +18,8 @@ class Speaker:
     def __init__(self) -> None:
         self._music = 0.0
         try:
-            pygame.mixer.init(44_100, buffer=512)
+            with _hushed():
+                pygame.mixer.init(44_100, buffer=512)
             pygame.mixer.set_num_channels(16)
             pygame.mixer.music.load(SOUNDS / "music.ogg")
         except pygame.error:
@@ -38,6 +43,19 @@ class Speaker:
             self._music = music
             pygame.mixer.music.set_volume(music)
             (pygame.mixer.music.unpause if music else pygame.mixer.music.pause)()
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """With no sound card, ALSA prints a page of errors of its own."""
+    kept = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
 
 
 @cache

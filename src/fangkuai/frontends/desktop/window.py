@@ -1,5 +1,6 @@
 """The window and its loop."""
 
+import locale
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -59,7 +60,7 @@ class Window:
         screen_width, screen_height = pygame.display.get_desktop_sizes()[0]
         height = min(screen_height, max(640, screen_height * 7 // 10))
         size = (min(screen_width, height * 4 // 3), height)
-        self.window = pygame.Window("Fangkuai", size, resizable=True, allow_high_dpi=True)
+        self.window = _open_window(size)
         self.window.minimum_size = (240, 240)
         self.window.set_icon(pygame.image.load(ASSETS / "icons" / "icon-64.png"))
         self._size, self._density = (0, 0), 1.0
@@ -173,6 +174,16 @@ _PHASES: dict[int, Phase] = {
     pygame.MOUSEBUTTONUP: "up",
     pygame.FINGERUP: "up",
 }
+
+
+def _open_window(size: tuple[int, int]) -> pygame.Window:
+    # In a UTF-8 locale SDL gives the title a type that X11's own tools and older window managers cannot read.
+    language = locale.setlocale(locale.LC_CTYPE)
+    locale.setlocale(locale.LC_CTYPE, "C")
+    try:
+        return pygame.Window("Fangkuai", size, resizable=True, allow_high_dpi=True)
+    finally:
+        locale.setlocale(locale.LC_CTYPE, language)
 
 
 def _now() -> int:

@@ -1,0 +1,148 @@
+"""The real window, under Xvfb, with real key and mouse events."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import closing, contextmanager
+
+import pygame
+import pytest
+from PIL import ImageGrab
+from screens import needs, virtual_display
+
+from fangkuai.app.app import App
+from fangkuai.frontends.database import Database
+from fangkuai.frontends.desktop.window import Desktop, Window
+from fangkuai.records import journal
+from fangkuai.records.history import History
+from fangkuai.records.store import MemoryStore
+
+HIGHLIGHT = (0xFF, 0xD2, 0x3F)
+
+
+def until(find):
+    deadline = time.monotonic() + 30
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+class Session:
+    def __init__(self, display, home):
+        self.environment = os.environ | display | {"FANGKUAI_HOME": str(home)}
+        self.home = home
+
+    @contextmanager
+    def running(self, *arguments):
+        command = [sys.executable, "-m", "fangkuai", *arguments]
+        with subprocess.Popen(command, env=self.environment, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                until(
+                    lambda: self.send(
+                        "search", "--onlyvisible", "--name", "^Fangkuai$", "windowfocus", "--sync"
+                    )
+                )
+                yield process
+            finally:
+                process.kill()
+
+    def send(self, *words):
+        return (
+            subprocess.run(
+                ["xdotool", *map(str, words)], env=self.environment, capture_output=True
+            ).returncode
+            == 0
+        )
+
+    def highlight(self):
+        """A place on the large yellow button, if one shows."""
+        picture = ImageGrab.grab(xdisplay=self.environment["DISPLAY"]).convert("RGB")
+        for y in range(0, picture.height, 8):
+            xs = [x for x in range(0, picture.width, 8) if picture.getpixel((x, y)) == HIGHLIGHT]
+            if len(xs) > 18:
+                return xs[9], y + 8
+        return None
+
+    def read(self, look):
+        with closing(Database(self.home / "fangkuai.db")) as store:
+            return look(store)
+
+    def saved(self):
+        heads = self.read(journal.saved_games)
+        return heads[0].players[0].position if heads else None
+
+    def drop_until(self, find):
+        until(lambda: self.send("key", "space") and not time.sleep(0.3) and find())
+
+
+@pytest.fixture
+def session(tmp_path):
+    with virtual_display() as display:
+        yield Session(display, tmp_path)
+
+
+@needs("Xvfb", "xdotool")
+def test_enter_plays_a_kill_loses_nothing_and_the_result_is_kept(session):
+    with session.running():
+        until(session.highlight)
+        session.send("key", "Return")
+        session.drop_until(session.saved)
+        pieces = session.saved().state.pieces
+        session.send("key", "c", "keydown", "Left", "sleep", 0.7, "keyup", "Left", "key", "space")
+        position = until(lambda: (now := session.saved()).state.pieces > pieces and now)
+    assert position.state.held >= 0 and any(position.state.bits >> 11 * y & 1 for y in range(8))
+
+    with session.running() as process:
+        session.send("mousemove", *until(session.highlight), "click", 1)  # Continue
+        until(lambda: session.read(journal.saved_games)[0].players[0].position.clock.down == ())
+        time.sleep(0.5)
+        session.send("key", "Return")  # Resume
+        session.drop_until(lambda: session.read(lambda store: store.count("game/")))
+        until(session.highlight)  # Play again
+        process.terminate()
+        assert (process.wait(20), process.stderr.read()) == (0, "")
+    [record] = session.read(lambda store: History(store).all())
+    replay = session.read(lambda store: History(store).recording(record))[0][0]
+    assert replay.playback_after(position.state.pieces).game.paint == position.paint
+    assert replay.verify().score == record.score > 0 and session.saved() is None
+
+
+@pytest.fixture
+def window(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame.display.init()
+    host = Desktop(MemoryStore())
+    window = Window(App(host), host)
+    window.app.update(0)
+    yield window
+    pygame.display.quit()
+
+
+def test_an_input_method_gets_the_keys_only_in_the_name_field(window, monkeypatch):
+    calls = []
+    for name in ("start_text_input", "stop_text_input"):
+        monkeypatch.setattr(pygame.key, name, lambda name=name: calls.append(name))
+    window.show()
+    (
+        window.app.screen.choose(-3 % len(window.app.screen.page.items)),
+        window.app.screen.choose(0),
+        window.show(),
+    )
+    window.handle(pygame.Event(pygame.TEXTINPUT, text="小明"))
+    window.app.key("Enter", True), window.show()
+    assert (calls, window.app.settings.name) == (
+        ["stop_text_input", "start_text_input", "stop_text_input"],
+        "小明",
+    )
+
+
+def test_a_stick_acts_once_for_each_tilt(window):
+    for value in (25_000, 30_000, 15_000, 22_000, 0, 25_000):
+        window.handle(
+            pygame.Event(
+                pygame.CONTROLLERAXISMOTION, instance_id=0, axis=pygame.CONTROLLER_AXIS_LEFTY, value=value
+            )
+        )
+    assert (window.app.screen.focus, window.app.device) == (2, "pad")
