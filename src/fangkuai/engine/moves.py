@@ -105,6 +105,14 @@ def descend(s: State, t: Tables, most_rows: int, points_a_row: int) -> int:
     return rows
 
 
+def land(s: State, t: Tables, index: int, x: int, y: int) -> int:
+    """Go straight to a landing, which scores as a hard drop. Returns the rows gone."""
+    rows = max(0, s.y - t.forms[s.form].box_y - (y - t.forms[index].box_y))
+    s.score += rows * t.hard_drop_score
+    s.form, s.x, s.y = index, x, y
+    return rows
+
+
 def hold(s: State, t: Tables) -> bool:
     if not s.can_hold:
         return False

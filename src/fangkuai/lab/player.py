@@ -1,0 +1,75 @@
+"""The players of the published papers: each piece drops straight down, where the weights rate it best."""
+
+from ..bot import features
+from ..engine import field, moves, randomizer
+from ..engine.state import State
+from ..engine.tables import Bits, Form, Tables
+
+LOST = -(2**55)
+"""The rating of a piece that has nowhere to land. No weights reach it."""
+PUBLISHED = features.NAMES.index("diversity") + 1
+SHORTLIST = 3
+"""How many of the best drops the look-ahead examines."""
+
+Drop = tuple[int, int, int, int]
+"""A rating, form, x and y."""
+
+
+def worth(bits: Bits, t: Tables, weights: tuple[int, ...], form: Form, x: int, y: int) -> int:
+    """There is a weight for each feature, or only for the published ones."""
+    if len(weights) == PUBLISHED:  # The compiler then leaves out the others, which doubles the speed.
+        return features.rate(weights, features.measure(bits, t, form, x, y)[1][:PUBLISHED])
+    return features.rate(weights, features.measure(bits, t, form, x, y)[1])
+
+
+def best_drop(bits: Bits, t: Tables, weights: tuple[int, ...], kind: int, below: int) -> Drop:
+    """The drop with the highest rating under `below`. No two have the same: ties go to the first."""
+    best = (LOST, 0, 0, 0)
+    for index in range(t.first_form[kind], t.first_form[kind + 1]):
+        form = t.forms[index]
+        if form.same != index:
+            continue
+        for x in range(t.width - form.width + 1):
+            y = field.drop(bits, t, form, x, t.rows)
+            if not moves.locks_out(t, index, y):
+                rating = (worth(bits, t, weights, form, x, y) * 4 - form.turn) * t.width - x
+                if best[0] < rating < below:
+                    best = (rating, index, x, y)
+    return best
+
+
+def best_prospect(bits: Bits, t: Tables, weights: tuple[int, ...], kind: int) -> Drop:
+    """Of the best few drops, the one that leaves the best replies over all the pieces that may come."""
+    drop = best = best_drop(bits, t, weights, kind, -LOST)
+    highest = LOST * (len(t.deck) + 1)
+    for _ in range(SHORTLIST):
+        rating, index, x, y = drop
+        if rating == LOST:
+            break
+        after, _features = features.measure(bits, t, t.forms[index], x, y)
+        prospect = rating * 2
+        for card in range(len(t.deck)):
+            prospect += best_drop(after, t, weights, t.deck[card], -LOST)[0]
+        if prospect > highest:
+            highest, best = prospect, drop
+        drop = best_drop(bits, t, weights, kind, rating)
+    return best
+
+
+def play(states: tuple[State, ...], t: Tables, weights: tuple[int, ...], lookahead: bool, pieces: int) -> int:
+    """Play on in one game after another, until all are over or `pieces` are spent. Returns those played."""
+    played = 0
+    for number in range(len(states)):
+        s = states[number]
+        while played < pieces and not s.over:
+            kind = randomizer.next_kind(s, t)
+            if lookahead:
+                rating, s.form, s.x, s.y = best_prospect(s.bits, t, weights, kind)
+            else:
+                rating, s.form, s.x, s.y = best_drop(s.bits, t, weights, kind, -LOST)
+            if rating == LOST:
+                s.over = True
+            else:
+                moves.lock(s, t, field.NO_SPIN)
+                played += 1
+    return played
