@@ -274,3 +274,13 @@ def test_progress_runs_from_0_to_1():
     assert progress == sorted(progress)
     assert (progress[0], progress[-1]) == (0, 1)
     assert finish(review([], 0)) == []
+
+
+def test_the_marks_of_a_lost_game_do_not_all_fall_at_its_end():
+    game, chance, turns = Game("marathon", seed=4), random.Random(4), []
+    while not game.over:
+        lowest = sorted(game.placements(), key=lambda each: each.piece.y)[:10]
+        turns.append(turn(game, chance.choice(lowest)))
+    marks = finish(review(turns, len(turns)))
+    assert 3 <= len(marks) <= 8
+    assert any(mark.index < len(turns) / 2 and mark.verdict == "mistake" for mark in marks)

@@ -40,17 +40,11 @@ class Skill(NamedTuple):
 
 SKILLS = (
     Skill(Ambition.SPINS, 2_000, True, 260 * MS, Hands(90 * MS, 70 * MS, 30 * MS), unevenness=0),
-    Skill(Ambition.LINES, 0, False, 1_400 * MS, Hands(330 * MS, 0, 120 * MS), misjudges=0.2, slips=0.07),
-    Skill(Ambition.LINES, 150, False, 750 * MS, Hands(210 * MS, 0, 70 * MS), misjudges=0.1, slips=0.025),
-    Skill(
-        Ambition.FOURS, 400, True, 480 * MS, Hands(145 * MS, 70 * MS, 50 * MS), misjudges=0.05, slips=0.012
-    ),
-    Skill(
-        Ambition.SPINS, 900, True, 300 * MS, Hands(105 * MS, 70 * MS, 25 * MS), misjudges=0.03, slips=0.006
-    ),
-    Skill(
-        Ambition.SPINS, 2_000, True, 170 * MS, Hands(65 * MS, 50 * MS, 8 * MS), misjudges=0.01, slips=0.002
-    ),
+    Skill(Ambition.LINES, 0, False, 1_600 * MS, Hands(340 * MS, 0, 120 * MS), 0.2, 0.08),
+    Skill(Ambition.LINES, 150, False, 750 * MS, Hands(210 * MS, 0, 70 * MS), 0.08, 0.02),
+    Skill(Ambition.FOURS, 400, True, 500 * MS, Hands(145 * MS, 70 * MS, 50 * MS), 0.05, 0.012),
+    Skill(Ambition.SPINS, 900, True, 260 * MS, Hands(95 * MS, 70 * MS, 18 * MS), 0.03, 0.006),
+    Skill(Ambition.SPINS, 2_000, True, 150 * MS, Hands(60 * MS, 50 * MS, 6 * MS), 0.01, 0.002),
 )
 """By level."""
 

@@ -19,6 +19,7 @@ from .steering import Hands, Steering
 HUMAN = Hands(gap=125_000, repeat=100_000, row=60_000)
 """Eight keys a second. A landing that these hands cannot reach is never proposed."""
 REACTION = 200_000
+QUICK = Hands(gap=1_000, repeat=100_000, row=1_000)
 
 GLANCE_NODES = 500
 GLANCES = 300
@@ -30,7 +31,8 @@ MISTAKE = 0.6
 """The least loss that is a mistake, in holes."""
 HOLD_HANDICAP = 0.25
 """Advice about the same piece is easier to take in, so it wins unless the hold gains this much more."""
-GRAVEST = 100
+FATAL = 100
+"""The loss of a move that leads to a top-out, in holes."""
 
 
 class Mark(NamedTuple):
@@ -75,7 +77,7 @@ class Turn(NamedTuple):
     def holes(self, worth: int) -> float:
         """A difference in worth, as so many fresh holes."""
         w = self.aims.style
-        return min(GRAVEST, worth / -(w.holes + w.roofs + w.holed_rows + w.cover + w.first_cover))
+        return min(FATAL, worth / -(w.holes + w.roofs + w.holed_rows + w.cover + w.first_cover))
 
 
 class Shortlist:
@@ -97,7 +99,7 @@ def review(turns: Iterable[tuple[Game, Locked]], count: int) -> Generator[float,
 
     A turn is a copy of the game as its piece came into play, and the lock that followed.
     """
-    room = min(14, 7 + count // 100)
+    room = min(14, 8 + count // 150)
     suspects, fumbles = Shortlist(2 * room), Shortlist(4)
     feats: dict[str, tuple[float, Turn, Remark]] = {}
     nodes = GLANCE_NODES * GLANCES // max(GLANCES, count)
@@ -121,7 +123,10 @@ def review(turns: Iterable[tuple[Game, Locked]], count: int) -> Generator[float,
         progress = first_pass + (1 - first_pass) * place / len(suspects.entries)
         if found := (yield from _reporting(_study(turn), progress)):
             mistakes.append(found)
-    marks = {mark.index: mark for _, mark in sorted(mistakes, key=lambda found: -found[0])[: room - 1]}
+    # Near the end of a lost game each move is fatal. The first tells the story.
+    fatal = sorted((mark for loss, mark in mistakes if loss > FATAL - 1), key=itemgetter(0))
+    others = [mark for loss, mark in sorted(mistakes, key=itemgetter(0), reverse=True) if loss <= FATAL - 1]
+    marks = {mark.index: mark for mark in (fatal[:1] + others)[: room - 1]}
     best_feats = sorted(feats.values(), key=lambda feat: -feat[0])
     extras = [_praise(turn, remark) for _, turn, remark in best_feats[: max(1, room // 2 - len(marks) // 2)]]
     extras[1:1] = [_fumble(turn) for _, turn in fumbles.entries[: 1 + (len(marks) < room // 2)]]
@@ -222,5 +227,7 @@ def _fumble(turn: Turn) -> Thought[Mark | None]:
 
 
 def _praise(turn: Turn, remark: Remark) -> Thought[Mark | None]:
-    course = yield from turn.steering().course(turn.move)
-    return Mark(turn.number, "good", *remark, turn.locked.piece, None, course.keys if course else ())
+    for steering in (turn.steering(), Steering(turn.game, QUICK, turn.game.time)):
+        if course := (yield from steering.course(turn.move)):
+            return Mark(turn.number, "good", *remark, turn.locked.piece, None, course.keys)
+    return None
