@@ -17,6 +17,7 @@ lint: .venv/tools
 
 # Each script says which targets it met, so a miss does not stop the rest.
 bench: .venv/tools
+	$(BIN)/python -m compileall -q src
 	-for name in library lab window storage terminal browser bot strength perft; do \
 		echo "== $$name"; $(BIN)/python benchmarks/$$name.py; done
 
@@ -26,6 +27,7 @@ $(BIN)/pip:
 
 .venv/game: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/tools: pyproject.toml | $(BIN)/pip

@@ -1,4 +1,4 @@
-"""The window under Xvfb: start, memory, CPU beside LTris, a key's way to the screen, and the cost of a frame."""
+"""The window under Xvfb: start, memory, CPU beside LTris, a key's delay, and the cost of a frame."""
 
 import os
 import shutil
@@ -110,7 +110,7 @@ def key_to_screen_ms(environment: dict[str, str]) -> float:
 
 
 def frame_ms(size: tuple[int, int], width: int = 10, height: int = 20) -> float:
-    """The 99th percentile, from the hard drop to the last spark of four-line clears: app, scene, paint and flip."""
+    """The 99th percentile, from the drop to the last spark of four-line clears: app, scene, paint, flip."""
     import pygame
 
     from fangkuai import Board, Game, Rules
@@ -152,6 +152,7 @@ def frame_ms(size: tuple[int, int], width: int = 10, height: int = 20) -> float:
         assert app.screen.session.games[0].lines == 4
     window.window.destroy()
     store.close()
+    pygame.display.quit()
     return quantiles(costs, n=100)[98]
 
 

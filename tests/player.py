@@ -68,7 +68,7 @@ class Player:
         return [item.label for item in self.view.page.items]
 
     def wait(self, milliseconds, frame=None):
-        """Let time pass as a front end would: waking when the app asks to, or at each `frame` of microseconds."""
+        """Let time pass, waking when the app asks to, or else at each `frame` of microseconds."""
         until = self.now + round(milliseconds * 1000)
         while self.now < until:
             while self.app.busy:

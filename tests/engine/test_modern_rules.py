@@ -1,5 +1,7 @@
 """The modern rules, fact by fact."""
 
+from itertools import pairwise
+
 import pytest
 from helpers import MS, SECOND, bottom, left, locks, sink, start, taps
 
@@ -267,7 +269,7 @@ def test_dig_shows_ten_rows_until_all_are_cleared(rows):
     while not game.over:
         rubble = str(game.board).split()
         assert len(rubble) == min(10, rows - game.lines)
-        assert all(a != b and a.count(".") == 1 for a, b in zip(rubble, rubble[1:], strict=False))
+        assert all(a != b and a.count(".") == 1 for a, b in pairwise(rubble))
         game.place(min(game.placements(), key=lambda placement: placement.cells[0][1]))
     assert (game.won, game.lines) == (True, rows)
 

@@ -256,8 +256,18 @@ class TestTetris5:
 
     @pytest.mark.parametrize(
         ("kind", "turns", "wall"),
-        [("I", 1, "left"), ("I", 1, "right"), ("T", 1, "right"), ("S", 1, "right"), ("Z", 1, "left")]
-        + [("T", 3, "left"), ("J", 1, "left"), ("L", 1, "left"), ("J", 3, "right"), ("L", 3, "right")],
+        [
+            ("I", 1, "left"),
+            ("I", 1, "right"),
+            ("T", 1, "right"),
+            ("S", 1, "right"),
+            ("Z", 1, "left"),
+            ("T", 3, "left"),
+            ("J", 1, "left"),
+            ("L", 1, "left"),
+            ("J", 3, "right"),
+            ("L", 3, "right"),
+        ],
     )
     def test_a_turn_at_a_wall_kicks_sideways(self, kind, turns, wall):
         game = start(queue=kind, mode="tetris5")
