@@ -122,9 +122,8 @@ def frame_ms(size: tuple[int, int], width: int = 10, height: int = 20) -> float:
 
     pygame.display.init()
     store = open_database()
-    host = Desktop(store)
-    app = App(host)
-    window = Window(app, host)
+    app = App(Desktop(store))
+    window = Window(app)
     window.window.size = size
     rules, costs, now = Rules.load("marathon").replace(width=width, height=height), [], 0
     for game in range(12):

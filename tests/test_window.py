@@ -113,8 +113,7 @@ def test_enter_plays_a_kill_loses_nothing_and_the_result_is_kept(session):
 def window(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     pygame.display.init()
-    host = Desktop(MemoryStore())
-    window = Window(App(host), host)
+    window = Window(App(Desktop(MemoryStore())))
     window.app.update(0)
     yield window
     pygame.display.quit()
@@ -146,3 +145,11 @@ def test_a_stick_acts_once_for_each_tilt(window):
             )
         )
     assert (window.app.screen.focus, window.app.device) == (2, "pad")
+
+
+@needs("Xvfb", "setxkbmap")
+def test_keys_are_shown_as_the_layout_labels_them(session):
+    subprocess.run(["setxkbmap", "fr"], env=session.environment, check=True)
+    script = "import pygame; from fangkuai.frontends.desktop import keys; pygame.display.init(); print(keys.labels())"
+    printed = subprocess.check_output([sys.executable, "-c", script], env=session.environment, text=True)
+    assert "'KeyZ': 'w'" in printed and "'KeyA': 'q'" in printed

@@ -37,7 +37,7 @@ class Host(ABC):
 
     @abstractmethod
     def choose_file(self) -> list[Path] | None:
-        """Files for the app to offer. A host with a picker of its own returns None, and calls `App.open`."""
+        """Files for the app to offer. A host with a picker of its own returns None, and calls `open_file`."""
 
     def measure_picture(self, path: Path) -> tuple[int, int] | None:
         """The size of a picture, or None if the host cannot read it."""

@@ -63,7 +63,9 @@ def _level(game: Game) -> Stat:
     count = s.score if rules.level_up == "score" else s.lines
     next_step = (count // t.level_step + 1) * t.level_step
     rises_then = scoring.level_at(t, s.start_level, next_step, next_step) > s.level
-    return Stat(_("Level"), str(s.level), progress=count % t.level_step / t.level_step if rises_then else 0)
+    return Stat(
+        _("Level"), str(s.level), progress=count % t.level_step / t.level_step if rises_then else None
+    )
 
 
 def _pace(stats: Stats | None, best: Stats | None) -> tuple[Stat, ...]:

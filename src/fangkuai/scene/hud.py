@@ -10,7 +10,7 @@ from . import tiles, well
 from .ops import Box, Op, Sprite, box, faded
 from .pen import Pen, Style
 
-SIDE, NARROW_SIDE, TOP_BAR, CAPTION, STAT = 138, 58, 50, 28, 52
+SIDE, NARROW_SIDE, TOP_BAR, CAPTION, STAT = 138, 58, 50, 28, 57
 TRAY, CORNER = 108, 48
 """Units. The corner at the top right is the pause button's."""
 

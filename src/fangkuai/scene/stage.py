@@ -125,7 +125,7 @@ class Stage:
         pen, rest = chrome.buttons(style, view.controls, area, self._pointers.pressed)
         ops += pen.ops
         self._pointers.targets = pen.targets
-        return rest
+        return rest.inset(0, 0, 0, 6 * style.unit * bool(view.hints))
 
     def _page(
         self, ops: list[Op], style: Style, view: View, shown: Page, area: Box, ground: Sprite

@@ -187,7 +187,7 @@ class Play(Screen):
             hints=self._hints,
             controls=self._buttons,
             banner=self._banner(),
-            note=_("The bot is playing") if 0 in self._bots else self._coach.advice(key_names),
+            note=self._coach.advice(key_names),
         )
 
     def refresh(self) -> None:
@@ -254,7 +254,7 @@ class Play(Screen):
             self._save()
 
     def _save(self) -> None:
-        if self._journal:
+        if self._journal and (self.session.time or self.session.games[0].pieces):
             self._journal.save()
 
     def _end_round(self) -> None:
@@ -295,6 +295,7 @@ class Play(Screen):
         numbers = hud.numbers(seat.game, self.app.host.clock_step, own, self._best)
         wins, rounds = session.wins[player], session.rules.rounds
         caption = f"{self._name(player)}  {'●' * wins}{'○' * (rounds - wins)}" if rounds else ""
+        caption = caption or (_("The bot is playing") if player in self._bots else "")
         return seat.field(numbers, caption)._replace(outlines=() if player else self._coach.outlines)
 
     def _banner(self) -> str:

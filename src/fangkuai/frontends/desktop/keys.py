@@ -1,5 +1,7 @@
 """SDL's keys and buttons, under the names that the app knows."""
 
+from functools import cache
+
 import pygame
 
 _NAMED = {
@@ -58,3 +60,11 @@ AXES: dict[int, dict[int, str]] = {
     pygame.CONTROLLER_AXIS_TRIGGERRIGHT: {1: "PadRT"},
 }
 """What each direction of a stick or a trigger stands for."""
+
+
+@cache
+def labels() -> dict[str, str]:
+    """What the keyboard's layout prints on each key: Latin, Greek or Cyrillic."""
+    # Indexing this wrapper by a key code is pygame's only way to SDL's map from codes to positions.
+    positions = pygame.key.ScancodeWrapper(range(512))
+    return {CODES[positions[key]]: chr(key) for key in range(0x21, 0x500) if positions[key] in CODES}

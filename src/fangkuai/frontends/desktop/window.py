@@ -21,8 +21,9 @@ from .speaker import Speaker
 MOUSE = -1
 TILT, LEVEL = 20_000, 12_000
 """Out of 32,767: how far a stick goes to press a direction, and comes back to release it."""
-PLAYING_POLL, IDLE_POLL = 0.004, 0.02
+BUSY_POLL, IDLE_POLL = 0.004, 0.025
 """Seconds between looks at the input. pygame's own wait looks each millisecond, which keeps a core awake."""
+IDLE_AFTER = 1_000_000
 UNSEEN_DRIVERS = ("offscreen", "dummy")
 
 
@@ -37,12 +38,8 @@ def has_display() -> bool:
 class Desktop(Computer):
     abilities = frozenset({"pixels", "sound", "fullscreen", "gamepad", "touch", "quit"})
 
-    def __init__(self, store: Store) -> None:
-        super().__init__(store)
-        self.labels: dict[str, str] = {}
-
     def key_label(self, code: str) -> str | None:
-        return self.labels.get(code)
+        return keys.labels().get(code) if pygame.display.get_init() else None
 
     def copy(self, text: str) -> None:
         pygame.scrap.put_text(text)
@@ -55,8 +52,8 @@ class Desktop(Computer):
 
 
 class Window:
-    def __init__(self, app: App, host: Desktop) -> None:
-        self.app, self.host, self.stage = app, host, Stage(app)
+    def __init__(self, app: App) -> None:
+        self.app, self.stage = app, Stage(app)
         screen_width, screen_height = pygame.display.get_desktop_sizes()[0]
         height = min(screen_height, max(640, screen_height * 7 // 10))
         size = (min(screen_width, height * 4 // 3), height)
@@ -104,8 +101,9 @@ class Window:
 
     def _wait(self, woke: int) -> list[pygame.Event]:
         wait = self.stage.wait
-        poll = PLAYING_POLL if self.app.page_screen is None and not self.app.suspensions else IDLE_POLL
+        is_playing = self.app.page_screen is None and not self.app.suspensions
         while not (events := pygame.event.get()):
+            poll = BUSY_POLL if is_playing or _now() - woke < IDLE_AFTER else IDLE_POLL
             left = poll if wait is None else (woke + (wait or FRAME) - _now()) / 1e6
             if left <= 0:
                 break
@@ -116,8 +114,6 @@ class Window:
         app = self.app
         match event.type:
             case pygame.KEYDOWN | pygame.KEYUP if code := keys.CODES.get(event.scancode):
-                if 32 < event.key < 0x3000:
-                    self.host.labels[code] = chr(event.key)
                 chord = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI)
                 app.key(code, event.type == pygame.KEYDOWN, chord=bool(chord))
             case pygame.TEXTINPUT:
@@ -149,6 +145,8 @@ class Window:
                 app.suspend("focus", event.type == pygame.WINDOWFOCUSLOST)
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                 self.stage.repaint()
+            case pygame.KEYMAPCHANGED:
+                keys.labels.cache_clear()
             case pygame.DROPFILE:
                 files.open_file(app, Path(event.file))
             case pygame.QUIT | pygame.WINDOWCLOSE:
@@ -192,11 +190,10 @@ def _now() -> int:
 
 def run(store: Store, begin: Callable[[App], object]) -> None:
     """`has_display` must have said yes."""
-    host = Desktop(store)
-    app = App(host)
+    app = App(Desktop(store))
     try:
         begin(app)
-        Window(app, host).run()
+        Window(app).run()
     finally:
         app.close()
         pygame.quit()
