@@ -150,6 +150,6 @@ def test_a_stick_acts_once_for_each_tilt(window):
 @needs("Xvfb", "setxkbmap")
 def test_keys_are_shown_as_the_layout_labels_them(session):
     subprocess.run(["setxkbmap", "fr"], env=session.environment, check=True)
-    script = "import pygame; from fangkuai.frontends.desktop import keys; pygame.display.init(); print(keys.labels())"
+    script = "from fangkuai.frontends.desktop.window import *; has_display(); print(keys.labels())"
     printed = subprocess.check_output([sys.executable, "-c", script], env=session.environment, text=True)
     assert "'KeyZ': 'w'" in printed and "'KeyA': 'q'" in printed

@@ -159,8 +159,15 @@ def test_a_newer_version_says_so():
 
 def test_a_file_as_an_editor_saves_it_opens():
     game = played("marathon")
-    text = "\ufeff" + json.dumps(json.loads(game.dumps()), indent=2).replace("\n", "\r\n")
-    assert Game.loads(text).dumps() == game.dumps()
+    text = "\ufeff" + json.dumps(json.loads(game.dumps()), indent=2, sort_keys=True).replace("\n", "\r\n")
+    assert json.loads(Game.loads(text).dumps()) == json.loads(game.dumps())
+
+
+def test_the_order_of_keys_in_a_replay_does_not_change_its_pieces():
+    game = played("marathon")
+    data = json.loads(Replay.of(game).dumps())
+    data["setup"]["rules"]["shapes"] = dict(reversed(data["setup"]["rules"]["shapes"].items()))
+    assert Replay.loads(json.dumps(data)).verify().board == game.board
 
 
 def test_a_few_bytes_cannot_ask_for_hours_of_play():

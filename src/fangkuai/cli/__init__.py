@@ -1,6 +1,7 @@
 """The `fangkuai` command. Each command imports what it needs only when it is asked for."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -99,6 +100,8 @@ def parser() -> Parser:
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A name in Chinese must not stop a list.
     try:
         if argv[:1] == ["lab"]:
             return _lab(argv[1:])

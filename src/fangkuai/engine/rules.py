@@ -150,6 +150,10 @@ class Rules:
     opponent: Annotated[int, Between(0, 5)] = 0
 
     def __post_init__(self) -> None:
+        # The order of the shapes decides what a seed deals, and a JSON tool may reorder keys.
+        object.__setattr__(
+            self, "shapes", dict(sorted(self.shapes.items(), key=lambda item: item[0].upper()))
+        )
         self.check_level(self.level)
         if self.trainer and not (self.undo and self.finesse):
             raise FangkuaiError("trainer: it repeats a piece, so undo and finesse must be true")

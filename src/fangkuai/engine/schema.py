@@ -132,7 +132,7 @@ def _limited(read_any: Reader, limit: Between | Pattern) -> Reader:
         value = read_any(data, key)
         if isinstance(value, int | float):
             if not limit.low <= value <= limit.high:
-                shown = value if abs(value) < 1e30 else "more"
+                shown = "more" if abs(value) > 1e30 else value
                 raise refuse(key, f"a number from {limit.low:,} to {limit.high:,}", shown)
         elif not limit.low <= len(value) <= limit.high:
             raise refuse(key, f"a length from {limit.low:,} to {limit.high:,}", len(value))

@@ -63,7 +63,7 @@ def _read(path: Path) -> Rules:
     name = f"my-{path.stem.lower()}" if path.stem.lower() in names() else path.stem.lower()
     data = _gather(path, ())
     try:
-        mode = decode(Rules, {"title": path.stem} | data | {"name": name})
+        mode = decode(Rules, data | {"name": name, "title": data.get("title") or path.stem})
         mode.tables  # noqa: B018 - Building them checks the shapes against the board.
         return _with_sound_options(mode, own="options" in _parse(path))
     except FangkuaiError as error:
