@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
+from fangkuai import Action, Game, Rules
+from fangkuai.bot import Bot
 from fangkuai.frontends.web.server import Server
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -32,14 +34,47 @@ def start(mode, **keywords):
     app.go(play.Play(app, Session.start(Game(mode, **{"seed": 1, **keywords}).setup), beats=0))
 
 def texts():
-    return {op.text: (op.x + op.w / 2, op.y + op.h / 2) for op in stage.ops if isinstance(op, Text)}
+    ops = reversed(stage.ops)  # A button is painted before a hint that has the same words.
+    return {op.text: (op.x + op.w / 2, op.y + op.h / 2) for op in ops if isinstance(op, Text)}
 """
+KEYS = {"left": "ArrowLeft", "right": "ArrowRight", "cw": "KeyX", "ccw": "KeyZ", "hard_drop": "Space"}
+
+
+def good_play(pieces, seed=1):
+    """For each piece of a game, the actions that put it where the bot would, or else as low as it goes."""
+    game = Game(Rules.load("marathon").replace(hold=False), seed=seed)
+    turns = ([], ["cw"], ["ccw"], ["cw", "cw"])
+    ways = [[*turn, *[side] * steps] for steps in range(6) for turn in turns for side in ("left", "right")]
+
+    def cost(way, wanted):
+        trial = game.copy()
+        for name in way:
+            trial.tap(Action(name))
+        return {*trial.ghost.cells} != wanted, sum(y for _, y in trial.ghost.cells)
+
+    for _ in range(pieces):
+        wanted = {*Bot(300).choose(game).cells}
+        actions = [*min(ways, key=lambda way: cost(way, wanted)), "hard_drop"]
+        for name in actions:
+            game.tap(Action(name))
+        while not game.piece:
+            game.advance(10_000)
+        yield actions
 
 
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+
+
+@contextmanager
+def profile(folder, **options):
+    """A browser with its caches on disk, as a player's has."""
+    with sync_playwright() as playwright:
+        launch = playwright.chromium.launch_persistent_context
+        with launch(folder, executable_path=shutil.which("chromium"), args=FLAGS, **options) as context:
+            yield context
 
 
 @contextmanager
@@ -73,15 +108,19 @@ class Tab:
 
     def run(self, code):
         """Run some Python, and then a frame."""
-        self.page.evaluate("code => { fangkuai.pyodide.runPython(code); dispatchEvent(new Event('pageshow')) }", code)
+        self.page.evaluate(
+            "code => { fangkuai.pyodide.runPython(code); dispatchEvent(new Event('pageshow')) }", code
+        )
 
     def get(self, expression):
         """The value of some Python, once any frame that is due has been painted."""
-        script = "async code => { await new Promise(requestAnimationFrame); return fangkuai.pyodide.runPython(code) }"
+        script = "code => new Promise(requestAnimationFrame).then(() => fangkuai.pyodide.runPython(code))"
         return json.loads(self.page.evaluate(script, f"json.dumps({expression})"))
 
     def until(self, condition):
-        self.page.wait_for_function("code => fangkuai.pyodide.runPython(code)", arg=f"bool({condition})", polling=30)
+        self.page.wait_for_function(
+            "code => fangkuai.pyodide.runPython(code)", arg=f"bool({condition})", polling=30
+        )
 
     def wait_until_cached(self):
         self.page.wait_for_function("navigator.serviceWorker.controller", polling=30)
@@ -113,7 +152,9 @@ class Tab:
     def touch(self, kind, *places, **more):
         """Start, Move or End, with the place of each finger."""
         points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
-        self.devtools.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points, **more})
+        self.devtools.send(
+            "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points, **more}
+        )
 
     def stroke(self, start, end, seconds):
         """Its events carry their own times, so a busy machine does not make a flick into a drag."""

@@ -61,8 +61,14 @@ def _page(site: Site, folders: dict[str, str], sounds: list[str]) -> bytes:
         ),
         "words": words,
     }
-    script_safe = json.dumps(facts).replace("<", "\\u003c")
-    return _filled("index.html", title=TITLE, build=script_safe, **folders, **THEMES["dark"]._asdict())
+    values = {
+        "title": TITLE,
+        "build": json.dumps(facts).replace("<", "\\u003c"),
+        "preloads": "\n".join(
+            f'<link rel="modulepreload" href="{name}">' for name in site if name.endswith((".js", ".mjs"))
+        ),
+    }
+    return _filled("index.html", **values, **folders, **THEMES["dark"]._asdict())
 
 
 def _manifest(media: str) -> bytes:

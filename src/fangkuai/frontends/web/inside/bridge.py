@@ -1,14 +1,16 @@
 """All that the page calls. Times are the page's, in milliseconds, and places are in device pixels."""
 
 import gc
-from collections.abc import Iterator
+import shutil
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import mkdtemp
 
 from ....app import bindings, files, settings
 from ....app.app import App
 from ....app.screen import Phase, Press
-from ....records.export import SETTINGS_KEY
+from ....records.export import SETTINGS_KEY, add_file
 from ....records.store import Problem
 from ....scene.stage import Stage
 from .frames import Frames
@@ -93,16 +95,22 @@ class Bridge:
     def cannot_write(self, detail: str) -> None:
         self.app.store.problems.append(Problem("cannot_write", detail))
 
-    async def open(self, name: str) -> None:
-        """Take in a file that the page has put in the file system."""
-        path = Path(name)
-        await self.host.preview(path)
-        with self._keeping_fullscreen():
-            files.open_file(self.app, path)
-        self.host.keep_files()
-        path.unlink()
+    def new_folder(self) -> str:
+        return mkdtemp()
 
-    async def changed(self, *keys: str) -> None:
+    async def open(self, folder: str) -> None:
+        """Take in the files that the page has put in a new folder."""
+        picked = sorted(Path(folder).iterdir())
+        for mode in self.host.folder.glob("modes/*"):  # A rule file may extend one that came earlier.
+            add_file(Path(folder, mode.name), mode.read_bytes())
+        for path in picked:
+            await self.host.preview(path)
+            with self._keeping_fullscreen():
+                files.open_file(self.app, path)
+        self.host.keep_files()
+        shutil.rmtree(folder)
+
+    async def changed(self, keys: Collection[str]) -> None:
         """Another tab has written to the store."""
         app = self.app
         has_files = any(key.startswith(FILES) for key in keys)

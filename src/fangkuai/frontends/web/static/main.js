@@ -85,6 +85,7 @@ function setFullscreen(wanted) {
 }
 
 function noteFullscreen() {
+  navigator.keyboard?.lock(["Escape"]).catch(() => {}); // In full screen, a short press is then the game's.
   game.fullscreen(Boolean(document.fullscreenElement));
   wake();
 }
@@ -114,20 +115,19 @@ function watchDensity() {
   matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true });
 }
 
-/** @param {Pyodide} pyodide @param {FileList | null | undefined} files */
-async function open(pyodide, files) {
-  for (const file of [...(files ?? [])]) {
-    const path = `/tmp/${file.name}`;
-    // The game refuses one that is too large, and one that comes empty since it cannot be read.
-    const content = await file
-      .slice(0, BUILD.largest + 1)
-      .arrayBuffer()
-      .catch(() => new ArrayBuffer(0));
-    pyodide.FS.writeFile(path, new Uint8Array(content), { canOwn: true });
-    await game.open(path);
-    wake();
-  }
+/** @param {Pyodide} pyodide @param {FileList | null | undefined} list */
+async function open(pyodide, list) {
+  const files = [...(list ?? [])];
+  // The game refuses a file that is too large, and one that comes empty because it cannot be read.
+  const read = (/** @type {File} */ file) => file.slice(0, BUILD.largest + 1).arrayBuffer();
+  const contents = await Promise.all(files.map((file) => read(file).catch(() => new ArrayBuffer(0))));
+  const folder = game.new_folder();
+  files.forEach((file, index) => {
+    pyodide.FS.writeFile(`${folder}/${file.name}`, new Uint8Array(contents[index]), { canOwn: true });
+  });
   picker.value = "";
+  await game.open(folder);
+  wake();
 }
 
 export async function start() {
@@ -141,7 +141,11 @@ export async function start() {
     game.cannot_write(reason);
     wake();
   };
-  texts.onchange = (keys) => game.changed(...keys.filter((key) => /^(settings|file\/)/.test(key))).then(wake);
+  texts.onchange = (keys) => game.changed(keys).then(wake);
+  resize();
+  document.getElementById("loading")?.remove();
+  performance.mark("first frame");
+
   listen(game, canvas, wake, show);
   addEventListener("resize", resize);
   watchDensity();
@@ -160,10 +164,6 @@ export async function start() {
     event.preventDefault();
     open(pyodide, event.dataTransfer?.files);
   });
-
-  resize();
-  document.getElementById("loading")?.remove();
-  performance.mark("first frame");
   loadSounds().then(wake);
   navigator.serviceWorker?.register("sw.js").catch(() => {}); // Where it is refused, the game just needs the network.
 }

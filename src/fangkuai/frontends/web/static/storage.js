@@ -116,7 +116,7 @@ export class Texts {
     this.#database = await result(opening);
     const table = this.#database.transaction(TABLE).objectStore(TABLE);
     const [keys, values] = await Promise.all([result(table.getAllKeys()), result(table.getAll())]);
-    this.#copy = new Map(keys.map((key, index) => [String(key), values[index]]));
+    this.#remember(keys.map((key, index) => [String(key), values[index]]));
   }
 
   /** @param {string} start @param {string} stop */

@@ -65,8 +65,9 @@ interface Bridge {
   calm(isOn: boolean): void;
   refresh(): void;
   cannot_write(detail: string): void;
-  open(path: string): Promise<void>;
-  changed(...keys: string[]): Promise<void>;
+  new_folder(): string;
+  open(folder: string): Promise<void>;
+  changed(keys: string[]): Promise<void>;
 }
 
 interface Pyodide {
@@ -75,5 +76,5 @@ interface Pyodide {
 }
 
 interface Navigator {
-  keyboard?: { getLayoutMap(): Promise<Map<string, string>> };
+  keyboard?: { getLayoutMap(): Promise<Map<string, string>>; lock(codes: string[]): Promise<void> };
 }
