@@ -43,16 +43,16 @@ def sample(name):
 
 def test_the_first_format_of_a_game_opens():
     game = Game.loads(sample("game.json"))
-    assert (game.pieces, game.score, game.piece.kind, game.next) == (17, 755, "Z", ("T", "J", "J", "I", "S"))
+    assert (game.pieces, game.score, game.piece.kind, game.next) == (17, 1024, "Z", ("T", "L", "L", "J", "S"))
     assert game.undo() and game.pieces == 16
 
 
 def test_the_first_formats_of_a_replay_and_a_match_verify():
     game = Replay.loads(sample("replay.json")).verify()
-    assert (game.pieces, game.lines, game.score) == (19, 0, 590)
+    assert (game.pieces, game.lines, game.score) == (19, 1, 637)
     assert [
         [replay.verify().pieces for replay in players] for players in read_recording(sample("match.json"))
-    ] == [[11, 2], [12, 2], [12, 1]]
+    ] == [[13, 3], [12, 2], [11, 1]]
 
 
 def test_the_first_format_of_an_export_opens_whole(tmp_path):

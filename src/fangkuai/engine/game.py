@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any, Self
 
-from . import field
+from . import field, moves
 from .clock import timing
 from .errors import FangkuaiError
 from .events import Event, Rewound
@@ -85,15 +85,11 @@ class Game(TimedWell):
         """Lock the piece at one of its `placements`, and run through any delay until the next is in play."""
         if placement.origin != self._origin():
             placement = self.placement(placement.landing, placement.hold)
-        s, t = self.state, self.tables
         index, x, y, spin = placement.landing
         self._input("place", [index, x, y, spin, placement.hold])
         if placement.hold:
             self._hold()
-        rows = max(0, s.y - t.forms[s.form].box_y - (y - t.forms[index].box_y))
-        s.score += rows * t.hard_drop_score
-        s.form, s.x, s.y = index, x, y
-        self._lock(dropped=rows, spin=spin)
+        self._lock(dropped=moves.land(self.state, self.tables, index, x, y), spin=spin)
         self._run(self.clock.now if self.clock.spawn_at == NEVER else self.clock.spawn_at)
         return self._events
 

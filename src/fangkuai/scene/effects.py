@@ -4,13 +4,14 @@ import math
 from random import Random
 from typing import NamedTuple
 
-from ..app.themes import Palette, lightness
+from ..app.themes import Palette, lightness, mix
 from ..engine.board import Board
 from ..engine.events import Ended, Event, HardDropped, LevelRose, Locked, Rose, Swept
 from . import tiles
 from .ops import Op, Rect, faded
+from .tiles import WHITE
 
-TRAIL, FLASH, COLLAPSE, SPRING, SPARKS, PULSE, ENDING = 0.16, 0.16, 0.11, 0.2, 0.6, 0.45, 1.2
+TRAIL, FLASH, BURN, COLLAPSE, SPRING, SPARKS, PULSE, ENDING = 0.16, 0.16, 0.2, 0.13, 0.2, 0.7, 0.45, 1.2
 """Seconds."""
 MOST_SPARKS = 56
 SPARK_GRAVITY = 26
@@ -88,7 +89,7 @@ class Effects:
         ages = [(now - start) / PULSE for start, event, _ in self._recent if isinstance(event, LevelRose)]
         return max(0, 1 - min(ages, default=1))
 
-    def behind(self, now: float, strength: float, grid: Grid, colors: Palette) -> list[Op]:
+    def behind(self, now: float, strength: float, grid: Grid, colors: Palette, width: int) -> list[Op]:
         ops: list[Op] = []
         for start, event, _ in self._recent:
             if isinstance(event, HardDropped) and event.rows and (age := (now - start) / TRAIL) < 1:
@@ -104,28 +105,28 @@ class Effects:
                     ops.append(
                         Rect(grid.x + x * grid.cell, top, grid.cell, length, faded(color, 0), fade_to=bright)
                     )
+            elif isinstance(event, Locked) and (age := (now - start) / BURN) < 1:
+                # Each full row burns white and narrows to a line, behind the rows that fall into its place.
+                light = mix(
+                    colors.cells[event.piece.code], WHITE, 0.8 * (1 - age) * (lightness(colors.well) < 0.6)
+                )
+                light, thick = faded(light, 1.5 * strength), max(1, round(grid.cell * (1 - age) ** 1.5))
+                tops = (grid.floor - y * grid.cell - (grid.cell + thick) // 2 for y in event.rows)
+                ops += [Rect(grid.x, top, width * grid.cell, thick, light) for top in tops]
         return ops
 
-    def in_front(self, now: float, strength: float, grid: Grid, colors: Palette, width: int) -> list[Op]:
+    def in_front(self, now: float, strength: float, grid: Grid, colors: Palette) -> list[Op]:
         ops: list[Op] = []
-        cell, light = grid.cell, "#FFFFFF" if lightness(colors.well) < 0.6 else "#FFD23F"
+        cell = grid.cell
         for start, event, sparks in self._recent:
             age = now - start
-            if isinstance(event, Locked) and age < FLASH:
-                left, piece = 1 - age / FLASH, event.piece
-                for y in event.rows:
-                    thick = max(1, round(cell * left))
-                    top = grid.floor - y * cell - (cell + thick) // 2
-                    ops.append(Rect(grid.x, top, width * cell, thick, faded(light, 0.75 * strength * left)))
-                if not event.rows:
-                    flash = tiles.silhouette(piece.outline, cell, "#FFFFFF", 1)
-                    opacity = round(0.7 * strength * left, 2)
-                    ops.append(
-                        flash.at(grid.x + piece.x * cell, grid.floor - piece.y * cell - flash.h, opacity)
-                    )
+            if isinstance(event, Locked) and not event.rows and age < FLASH:
+                flash, piece = tiles.silhouette(event.piece.outline, cell, WHITE, 1), event.piece
+                opacity = round(0.7 * strength * (1 - age / FLASH), 2)
+                ops.append(flash.at(grid.x + piece.x * cell, grid.floor - piece.y * cell - flash.h, opacity))
             for x, start_y, dx, dy, size, life, code in sparks if age < SPARKS else ():
                 if age < life and (height := start_y + (dy - SPARK_GRAVITY * age / 2) * age) > 0:
-                    side = max(1, int(cell * size * (1 - (age / life) ** 2)))
+                    side = max(1, int(cell * size * (1 - (age / life) ** 3)))
                     place = grid.x + int((x + dx * age) * cell), grid.floor - int(height * cell)
                     ops.append(Rect(*place, side, side, colors.cells[code]))
         return ops
@@ -140,8 +141,8 @@ def _sparks(cells: list[tuple[int, int, int]], strength: float, width: int) -> l
             x + chance.random(),
             y + chance.random(),
             (x + 0.5 - width / 2) / width * 3 + chance.uniform(-1.5, 1.5),
-            chance.uniform(6, 15),
-            chance.uniform(0.14, 0.3),
+            chance.uniform(7, 17),
+            chance.uniform(0.16, 0.34),
             chance.uniform(0.55, 1) * SPARKS,
             code,
         )

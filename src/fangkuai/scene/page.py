@@ -52,7 +52,7 @@ def lay_out(style: Style, page: Page, focus: int, area: Box, rules: Rules | None
     if page.buttons:
         is_plain = page.style == "home"
         foot_height = (
-            items.buttons(foot, page.buttons, listed, focus, column.x, 4 * u, column.w, is_plain) + 4 * u
+            items.buttons(foot, page.buttons, listed, focus, column.x, 7 * u, column.w, is_plain) + 7 * u
         )
     y -= ROW_GAP * u * (not page.buttons)
     spare = column.bottom - y - foot_height

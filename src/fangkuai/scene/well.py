@@ -41,7 +41,7 @@ def draw(style: Style, field: Field, area: Box, effects: Effects | None, now: fl
         if pulse := effects.pulse(now):
             ring = _ring(area.w + 2 * edge, area.h + 2 * edge, edge, style.theme.highlight)
             ops.append(ring.at(area.x - edge, top - edge, round(pulse, 2)))
-        ops += effects.behind(now, strength, grid, colors)
+        ops += effects.behind(now, strength, grid, colors, rules.width)
     grey_rows = round((effects.greyed(now) if effects else 1) * (rules.height + 4)) if field.lost else 0
     cleared, share = effects.falling(now) if effects and not rules.clear_ms else ((), 0)
     ops += _stack(style, rules, field.board, grid, grey_rows, cleared, share)
@@ -57,7 +57,7 @@ def draw(style: Style, field: Field, area: Box, effects: Effects | None, now: fl
     for target, tone in field.outlines:
         ops.append(_placed(tiles.silhouette(target.outline, cell, style.theme.tone(tone), 0.3), target, grid))
     if effects:
-        ops += effects.in_front(now, strength, grid, colors, rules.width)
+        ops += effects.in_front(now, strength, grid, colors)
     if field.incoming:
         high, wide = min(field.incoming, rules.height) * cell, max(3, edge)
         ops.append(Rect(area.x - edge - wide - 1, grid.floor - high, wide, high, style.theme.bad, wide // 2))
