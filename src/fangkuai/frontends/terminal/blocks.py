@@ -144,7 +144,7 @@ def _keys(style: Style, keys: KeyList, wide: int) -> Canvas:
     canvas = style.canvas(wide, -(-len(keys.hints) // across))
     for number, hint in enumerate(keys.hints):
         x, y = MARGIN + number // canvas.height * ((wide - MARGIN) // across), number % canvas.height
-        canvas.write(x, y, hint.keys, style.ink(bold=True))
+        canvas.write(x + key_room - 3, y, hint.keys, style.ink(bold=True), align=1)
         canvas.write(x + key_room - 1, y, hint.label, style.ink("quiet"))
     return canvas
 

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-import wcwidth
-
 from ...app.texts import printable
 from .colors import Ink
+from .libraries import wcwidth
 
 Cell = tuple[str, Ink]
 """The cell after a wide character holds the empty string."""
@@ -58,6 +57,7 @@ class Canvas:
     def copy(self) -> "Canvas":
         twin = Canvas(self.width, 0, "")
         twin.height, twin.rows = self.height, list(map(list.copy, self.rows))
+        twin.cursor = self.cursor
         return twin
 
     def put(self, x: int, y: int, cells: Sequence[Cell]) -> None:

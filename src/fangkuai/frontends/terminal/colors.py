@@ -7,7 +7,7 @@ from functools import lru_cache
 from ...app.themes import channels, lightness
 
 TRUE_COLOR = 1 << 24
-BOLD, FAINT, FILLED = 1, 2, 4
+BOLD, UNDERLINED, FAINT, FILLED = 1, 2, 4, 8
 """Flags. The last two stand in for colour where there is none: they are dim and reverse video."""
 Ink = tuple[str, str, int]
 """A foreground, a background and flags."""
@@ -37,7 +37,7 @@ class Shader:
             if first == 0 and second > 0:
                 flags &= ~BOLD  # Many terminals show bold black as grey.
             codes = f";{first + (30 if first < 8 else 82)};{second + (40 if second < 8 else 92)}"
-        return f"\x1b[0{';1' * (flags & BOLD)}{codes}m"
+        return f"\x1b[0{';1' * bool(flags & BOLD)}{';4' * bool(flags & UNDERLINED)}{codes}m"
 
 
 def basic(color: str) -> int:

@@ -7,35 +7,18 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from types import ModuleType
 
 from ...engine.errors import FangkuaiError
 from .colors import TRUE_COLOR, Shader
-
-
-@contextmanager
-def _without(*names: str) -> Iterator[None]:
-    """Whoever imports these modules meanwhile gets empty ones. Later imports get the real ones."""
-    stand_ins = {name: ModuleType(name) for name in names if name not in sys.modules}
-    sys.modules.update(stand_ins)
-    try:
-        yield
-    finally:
-        for name in stand_ins:
-            del sys.modules[name]
-
-
-# blessed imports these for features that the game does not use, at a quarter of its start-up time and
-# a sixth of its memory. tests/terminal runs it this way in a real terminal.
-with _without("asyncio", "unittest", "unittest.mock"):
-    import blessed
-    import jinxed  # type: ignore[import-untyped]
+from .libraries import blessed, jinxed
 
 TAKE_OVER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[?2004h\x1b[>31u\x1b[?u"
 """The second screen, no cursor, no wrapping, reports of focus and paste, and all of the kitty keyboard
 protocol. Last comes the question whether that was granted: any answer arrives among the keys."""
 GIVE_BACK = "\x1b[?2026l\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[0m\x1b[2J\x1b[?7h\x1b[?25h\x1b[?1049l"
-TRUE_COLOR_KINDS = ("direct", "kitty", "ghostty", "alacritty", "foot", "wezterm", "vtwin10", "ms-terminal")
+CORNER_KINDS = ("kitty", "ghostty", "foot", "wezterm")
+"""These draw Unicode's symbols for legacy computing themselves, which few fonts have."""
+TRUE_COLOR_KINDS = (*CORNER_KINDS, "direct", "alacritty", "vtwin10", "ms-terminal")
 """These are known by name, since SSH passes on TERM but seldom COLORTERM."""
 ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 WINDOWS_POLL = 0.2
@@ -53,7 +36,10 @@ class Console:
     def __init__(self) -> None:
         self._terminal = _Terminal()
         self._terminal.number_of_colors = 256
-        self.shader = Shader(_count_colors(), self._terminal.rgb_downconvert)
+        self._terminal.color_distance_algorithm = "rgb"  # The others turn a dark ground bright blue.
+        kind = jinxed.get_term(sys.stdout.fileno())
+        self.has_corners = any(name in kind for name in CORNER_KINDS)
+        self.shader = Shader(_count_colors(kind), self._terminal.rgb_downconvert)
         self.size = (0, 0)
         self.signals: set[str] = set()
         """The names of those that have come. The end of input counts as a hang-up."""
@@ -97,6 +83,18 @@ class Console:
             os.killpg(0, signal.SIGTSTP)
             signal.signal(signal.SIGTSTP, handler)
 
+    def wait_for_foreground(self) -> None:
+        """In the background, as after `bg`, the terminal is another program's."""
+        if sys.platform != "win32":
+            with suppress(OSError):  # With no job control, it is ours.
+                while os.tcgetpgrp(self._input.fileno()) != os.getpgrp() and not self.is_ending:
+                    self.stop()
+        self.signals -= {"SIGTSTP", "SIGCONT"}
+
+    @property
+    def is_ending(self) -> bool:
+        return not self.signals.isdisjoint(ENDINGS)
+
     def write(self, text: str) -> None:
         data = text.encode(errors="replace")
         try:
@@ -137,9 +135,8 @@ class Console:
         self.signals.add(signal.Signals(number).name)
 
 
-def _count_colors() -> int:
+def _count_colors(kind: str) -> int:
     """Raises `FangkuaiError` for a terminal that cannot show the game."""
-    kind = jinxed.get_term(sys.stdout.fileno())
     # A variant that is not on record, such as screen.xterm-256color, can do what its family can.
     for name in (kind, kind.replace(".", "-").partition("-")[0]):
         with suppress(jinxed.error, AttributeError):

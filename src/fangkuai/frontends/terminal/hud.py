@@ -52,21 +52,16 @@ class Hud:
         if not self._is_wide:
             self._side = min(area.width - wide - 1, SIDE - 4 + 8 * max(0, scale - 1)) if field.panels else -1
         x = area.x + (area.width - wide - (0 if self._is_wide else self._side + 1)) // 2
-        y = area.y + (area.height - high + 1) // 2
+        y = area.y + max(0, area.height - high + 1 - 2 * bool(field.caption)) // 2
         self.well = Well(style, field.rules, scale, x, y)
         self._high = max(high, min(area.height, TALL_ENOUGH + 2))
-        self._top = max(area.y, y - (self._high - high) // 2)
+        self._top = max(area.y, min(y - (self._high - high) // 2, area.y + area.height - self._high))
         self._caption_y = min(self.well.floor + 1, area.y + area.height - 1)
 
     def draw_backing(self, canvas: Canvas, field: Field) -> None:
         self.well.draw_empty(canvas, field)
-        if field.caption:
-            middle, ink = (
-                self.well.x + self.well.width // 2,
-                self.style.ink("text" if field.panels else "quiet"),
-            )
-            room = max(self.well.width + 2, NARROW_SIDE + 9)
-            canvas.write(middle, self._caption_y, f" {field.caption} ", ink, room, 0.5)
+        middle, ink = self.well.x + self.well.width // 2, self.style.ink("text" if field.panels else "quiet")
+        canvas.write(middle, self._caption_y, field.caption, ink, self.well.width + 2, 0.5)
 
     def draw_trays(self, canvas: Canvas, panels: Panels) -> None:
         """The hold and the queue, at the largest scale that leaves room for the figures."""
@@ -111,13 +106,13 @@ class Hud:
     def draw_banner(self, canvas: Canvas, text: str) -> None:
         style, middle = self.style, self.well.x + self.well.width // 2
         wide = max(self.well.width - 2, NARROW_SIDE - 1)
-        large = lettering.large(text, [style.theme.accent], style.panel, wide)
+        large = lettering.large(text, [style.theme.accent], style.theme.ground, wide)
         lines = [] if large else wrap(text, wide - 2)
-        band = style.canvas(wide, 2 + (len(lines) or 3), style.panel)
+        band = style.canvas(wide, 2 + (len(lines) or 3), style.theme.ground)
         if large:
             band.paste((wide - large.width) // 2, 1, large)
         for y, line in enumerate(lines, 1):
-            band.write(wide // 2, y, line, style.ink("accent", style.panel, bold=True), align=0.5)
+            band.write(wide // 2, y, line, style.ink("accent", style.theme.ground, bold=True), align=0.5)
         canvas.paste(
             max(0, middle - wide // 2), self.well.y + (self.well.height - band.height) * 2 // 5, band
         )

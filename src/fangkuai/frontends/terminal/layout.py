@@ -6,6 +6,7 @@ from ...app.view import Field, View
 from . import hud, well
 from .canvas import Size
 from .hud import Area, Hud
+from .page import ROOMY
 from .style import Style
 
 SMALLEST = (40, 14)
@@ -47,7 +48,8 @@ def _page(style: Style, kind: str, field: Field | None, screen: Area) -> Layout:
     beside = hud.least_size(field, scale)[0] + GUTTER if field and scale is not None else 0
     wide = min(REPORT_WIDTH if kind == "report" else LIST_WIDTH, area.width - max(2, beside))
     x = (area.width - wide - beside + 1) // 2
-    column = area._replace(x=x + beside * (kind == "study"), width=wide)
+    top = int(area.height > ROOMY)
+    column = Area(x + beside * (kind == "study"), top, wide, area.height - top)
     if not field or scale is None:
         return Layout(needed, column, [])
     place = area._replace(x=x if kind == "study" else x + wide, width=beside)

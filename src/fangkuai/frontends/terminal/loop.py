@@ -39,28 +39,27 @@ class TerminalHost(Computer):
 class Loop:
     def __init__(self, app: App, host: TerminalHost, console: Console) -> None:
         self.app, self.host, self.console = app, host, console
-        self._painter = Painter(app, console.shader.depth)
+        self._painter = Painter(app, console.shader.depth, console.has_corners)
         self._decoder, self._repeats = Decoder(), Repeats()
         self._shown: Canvas | None = None
         self._woke = self._heard = 0
 
     def run(self) -> None:
         """Until the player quits or a signal ends the game."""
-        app, signals = self.app, self.console.signals
-        while True:
-            with self.console.taken_over():
+        app, console = self.app, self.console
+        console.wait_for_foreground()
+        while not console.is_ending:
+            with console.taken_over():
                 self._play()
-            if app.finished or signals.intersection(ENDINGS):
+            if app.finished or console.is_ending:
                 return
-            app.suspend("stopped", True)
-            app.store.flush()
-            if "SIGTSTP" in signals:
-                self.console.stop()
-            if signals.intersection(ENDINGS):
-                return
-            signals.clear()
             if app.page_screen is None:
                 app.screen.back()  # The player comes back to the pause menu.
+            app.suspend("stopped", True)
+            app.store.flush()
+            if "SIGTSTP" in console.signals:
+                console.stop()
+            console.wait_for_foreground()
             app.suspend("stopped", False)
 
     def _play(self) -> None:

@@ -15,7 +15,7 @@ ROWS_A_STEP = 2
 ROOMY = 20
 """From this height, a page has large letters and tall buttons."""
 
-_draw_block = lru_cache(maxsize=64)(blocks.draw)
+_draw_block = lru_cache(maxsize=64, typed=True)(blocks.draw)
 
 
 @dataclass
@@ -33,7 +33,7 @@ def draw(style: Style, view: View, wide: int, high: int, scroll: Scroll) -> Canv
     page = view.page
     assert page
     wide, roomy, listed = wide - 1, high >= ROOMY, len(page.items) - len(page.buttons)
-    head, foot = _head(style, page, wide, roomy), style.canvas(wide, 0)
+    head, foot = _head(style, page, wide, roomy), style.canvas(wide, int(roomy))
     if page.buttons:
         foot = items.buttons(style, page.buttons, wide, view.focus - listed, roomy and page.style != "home")
     room = high - head.height - foot.height
@@ -52,7 +52,7 @@ def draw(style: Style, view: View, wide: int, high: int, scroll: Scroll) -> Canv
     window = style.canvas(wide + 1, shown)
     window.paste(0, -scroll.top, body)
     window.stamp(0, 0, body.rows[:pinned])
-    if body.height > shown:
+    if body.height - 1 > shown:  # Its last row is only a margin.
         track = shown - pinned
         thumb = max(1, track * track // (body.height - pinned))
         y = pinned + round((track - thumb) * scroll.top / (body.height - shown))
@@ -93,6 +93,7 @@ def _head(style: Style, page: Page, wide: int, roomy: bool) -> Canvas:
         canvas.paste(MARGIN, y, large)
         x, y = MARGIN + large.width + 2, y + 1
     else:
+        canvas.write(0, y, "▐", style.ink("accent"))
         x = MARGIN + canvas.write(MARGIN, y, page.title, style.ink(bold=True), wide - MARGIN) + 2
     if is_home:
         canvas.write(x, y, page.kicker, style.ink("quiet"))

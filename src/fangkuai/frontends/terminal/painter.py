@@ -39,8 +39,8 @@ class Memo(Generic[Kept]):
 class Painter:
     """It paints in layers, from what changes least to what changes most, and keeps each."""
 
-    def __init__(self, app: App, depth: int) -> None:
-        self.app, self._depth = app, depth
+    def __init__(self, app: App, depth: int, has_corners: bool = False) -> None:
+        self.app, self._depth, self._has_corners = app, depth, has_corners
         self.view = View()
         """The last one painted."""
         self._needed = SMALLEST
@@ -61,11 +61,11 @@ class Painter:
     def paint(self, size: Size) -> Canvas:
         """The same canvas comes back until something changes. Too small a size suspends the app."""
         app, screen = self.app, Area(0, 0, *size)
-        style = Style(app.theme, self._depth, app.settings.grid)
+        style = Style(app.theme, self._depth, self._has_corners, app.settings.grid)
         if screen.holds(self._needed):  # A suspended game hides its board, so its need is remembered.
             app.suspend(TOO_SMALL, False)
             view = self.view = app.view()
-            shapes = [(field.rules, bool(field.panels)) for field in view.fields]
+            shapes = [(field.rules, bool(field.panels), bool(field.caption)) for field in view.fields]
             plan = (style, size, view.page and view.page.style, shapes)
             self._needed, column, huds = self._layout.get(plan, lambda: layout.lay_out(style, view, screen))
         self._note_flashes()
@@ -104,7 +104,8 @@ class Painter:
             self._draw_words(style, canvas, column, view)
             return canvas
 
-        still = (plan, view[:3], view.hints, view.note, [(_at_rest(f), f.panels) for f in view.fields])
+        words = view._replace(fields=(), banner="", toast="")
+        still = (plan, words, [(_at_rest(field), field.panels) for field in view.fields])
         canvas = self._figures.get(still, figures).copy()
         for display, field in fields:
             display.well.draw_moving(canvas, field, self._flashes.get(field.key, (0, ()))[1])
@@ -123,7 +124,7 @@ class Painter:
             drawn = page.draw(style, view, column.width, column.height, scroll)
             spare = column.height - drawn.height
             at_top = view.page and view.page.style == "study"
-            canvas.paste(column.x, column.y + (min(1, spare) if at_top else (spare + 1) // 2), drawn)
+            canvas.paste(column.x, column.y + (0 if at_top else spare // 2), drawn)
         elif view.page:
             wide = min(canvas.width - 2, REPORT_WIDTH)
             bar, taken = page.draw_bar(style, view, wide)
@@ -150,7 +151,7 @@ class Painter:
 
 def _at_rest(field: Field) -> object:
     """All of a field that a move of the piece or a tick of the clock leaves as it is."""
-    trays = field.panels and field.panels[:5]
+    trays = field.panels and field.panels._replace(main=(), minor=())
     return field.board.paint, field.lost, field.danger, field.incoming, field.caption, trays
 
 
@@ -163,9 +164,9 @@ def _foot(style: Style, note: str, hints: tuple[Hint, ...], wide: int) -> Canvas
         if x + width(keys) + width(label) + 3 > wide:
             break
         x += style.chip(line, x, 0, keys, "quiet") + 1
-        x += line.write(x, 0, label, style.ink("quiet")) + 1
+        x += line.write(x, 0, label, style.ink("quiet")) + 2
     canvas = style.canvas(wide, 1)
-    canvas.paste((wide - x + 1) // 2, 0, line)
+    canvas.paste((wide - x + 2) // 2, 0, line)
     return canvas
 
 

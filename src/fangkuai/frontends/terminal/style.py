@@ -11,6 +11,8 @@ class Style(NamedTuple):
     theme: Theme
     depth: int
     """How many colours there are."""
+    has_corners: bool
+    """Whether one character can show the right and the lower edge of a tile."""
     grid: bool
 
     @property

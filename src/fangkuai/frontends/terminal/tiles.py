@@ -10,7 +10,7 @@ from ...app.themes import lightness, mix, palette
 from ...engine.board import GARBAGE, Piece
 from ...engine.rules import Rules
 from .canvas import Canvas, Cell, Size
-from .colors import BOLD, FAINT, FILLED, TRUE_COLOR
+from .colors import BOLD, FAINT, FILLED, TRUE_COLOR, UNDERLINED
 from .style import Style
 
 Kind = Literal["empty", "grid", "ghost", "outline", "garbage", "stack", "piece", "flash"]
@@ -21,8 +21,7 @@ _PLAIN: dict[Kind, tuple[str, int]] = {
     "empty": ("  ", 0),
     "grid": (" ·", FAINT),
     "ghost": ("░░", 0),
-    "outline": ("[]", BOLD),
-    "garbage": ("▒▒", 0),
+    "garbage": ("▓▓", 0),
     "stack": ("[]", FILLED),
     "piece": ("██", 0),
     "flash": ("██", 0),
@@ -55,19 +54,26 @@ def extent(columns: int, rows: int, scale: int) -> Size:
 def block(style: Style, tile: Tile, scale: int) -> list[list[Cell]]:
     """The rows of characters of a tile at scale 1 or more."""
     kind, color, ground, mark = tile
-    wide = 2 * scale
-    if not style.has_shades or kind == "outline":
-        glyphs, flags = _PLAIN["piece" if style.depth and kind == "stack" else kind]
-        ink = (color, mix(ground, color, 0.25) if style.has_shades else ground, flags)
-        rows = [[(glyph, ink) for glyph in glyphs * scale] for _ in range(scale)]
+    inner = 2 * scale - 1
+    if kind == "outline":
+        frame = [
+            f"╭{'─' * (inner - 1)}╮",
+            *[f"│{' ' * (inner - 1)}│"] * (scale - 2),
+            f"╰{'─' * (inner - 1)}╯",
+        ]
+        ink = (color, mix(ground, color, 0.25) if style.depth == TRUE_COLOR else ground, BOLD)
+        return [[(glyph, ink) for glyph in line] for line in (frame if scale > 1 else ["[]"])]
+    if not style.has_shades or (kind == "ghost" and style.depth != TRUE_COLOR):
+        glyphs, flags = _PLAIN["piece" if style.depth and kind in _SOLID else kind]
+        rows = [[(glyph, (color, ground, flags)) for glyph in glyphs * scale] for _ in range(scale)]
     elif kind in ("empty", "grid"):
-        rows = [[(" ", (color, color, 0))] * wide for _ in range(scale)]
+        rows = [[(" ", (color, color, 0))] * (inner + 1) for _ in range(scale)]
     else:
         face = _flat(tile)
-        edge = mix(face, ground if kind == "ghost" else "#000000", 0.42)
-        rows = [[(" ", (edge, face, 0))] * (wide - 1) + [("▕", (edge, face, 0))] for _ in range(scale)]
-        shaded = mix(face, "#000000", 0.1) if style.depth == TRUE_COLOR and kind != "ghost" else face
-        rows[-1] = [("▁", (edge, face, 0))] * (wide - 1) + [("▁", (edge, shaded, 0))]
+        edge = mix(face, ground if kind == "ghost" else "#000000", 0.55)
+        rows = [[(" ", (edge, face, 0))] * inner + [("▕", (edge, face, 0))] for _ in range(scale)]
+        glyphs, flags = ("▁\U0001fb7f", 0) if style.has_corners else (" ▕", UNDERLINED)
+        rows[-1] = [(glyph, (edge, face, flags)) for glyph in glyphs[0] * inner + glyphs[1]]
     if mark >= 0 and (style.depth or kind == "stack"):
         ink = ("#000000" if lightness(color) > 0.45 else "#FFFFFF", color, FILLED)
         rows[(scale - 1) // 2][scale - 1 : scale + 1] = [(glyph, ink) for glyph in MARKS[mark % len(MARKS)]]
@@ -93,7 +99,7 @@ def halves(style: Style, upper: Tile, lower: Tile) -> Cell:
 def _flat(tile: Tile) -> str:
     if tile.kind == "flash":
         return mix(tile.color, "#FFFFFF", 0.6)
-    share = {"ghost": 0.33, "outline": 0.6}.get(tile.kind)
+    share = {"ghost": 0.38, "outline": 0.6}.get(tile.kind)
     return mix(tile.ground, tile.color, share) if share else tile.color
 
 

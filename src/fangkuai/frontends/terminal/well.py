@@ -34,7 +34,7 @@ class Well:
         self._block = lru_cache(maxsize=None)(lambda tile: tiles.block(style, tile, scale))
 
     def draw_empty(self, canvas: Canvas, field: Field) -> None:
-        """The rim, the grid, the meter of waiting garbage and the caption."""
+        """The rim, the grid and the meter of waiting garbage."""
         style, x, y, wide, high = self.style, self.x, self.y, self.width - 2, self.height - 2
         ink = style.ink("bad", bold=True) if field.danger else style.ink("frame")
         lines = "  ▂▐▌▆  " if style.has_shades else "╔╗═║║═╚╝" if field.danger else "┌┐─││─└┘"

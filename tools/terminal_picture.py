@@ -1,0 +1,79 @@
+"""Writes docs/images/terminal.png: a screenshot of the game in kitty, on a virtual display.
+
+The bot plays up to a T-spin. The real command then continues that saved game, and real keys finish the move.
+It needs kitty, Xvfb, xdotool and ImageMagick.
+"""
+
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from fangkuai import Game, Locked
+from fangkuai.app.driver import Driver
+from fangkuai.frontends.database import Database
+from fangkuai.records.journal import Journal
+from fangkuai.records.session import Session
+
+ROOT = Path(__file__).parent.parent
+sys.path.append(str(ROOT / "tests"))
+
+from terminal.terminals import GAME, kitty  # noqa: E402
+
+OUT = ROOT / "docs" / "images" / "terminal.png"
+SEED, LEAST_LINES, LEAST_STACK = 11, 14, 7
+LOOKS = ("font_family=DejaVu Sans Mono", "font_size=15", "window_padding_width=14", "background=#151A35")
+
+
+def new_session() -> Session:
+    return Session.start(Game("marathon", seed=SEED).setup)
+
+
+def steps(session: Session) -> Iterator[list[Locked]]:
+    """Let the bot play, and yield the locks of each step."""
+    driver = Driver(session.round, {0: 0})
+    while not session.over:
+        while driver.busy:
+            driver.think()
+        report = driver.run(max(1, driver.wait))
+        session.note(report)
+        yield [event for _player, event in report if isinstance(event, Locked)]
+
+
+def steps_to_a_spin() -> int:
+    session = new_session()
+    game = session.games[0]
+    for number, locks in enumerate(steps(session)):
+        worth_showing = game.lines >= LEAST_LINES and len(game.board.rows) >= LEAST_STACK
+        if worth_showing and any(lock.spin == "full" and lock.lines > 1 for lock in locks):
+            return number
+    raise SystemExit("the bot made no T-spin on a tall stack; try another seed")
+
+
+def save_game(folder: Path) -> None:
+    session, store = new_session(), Database(folder / "fangkuai.db")
+    for _step in islice(steps(session), steps_to_a_spin()):
+        pass
+    Journal(store, session).save()
+    store.close()
+
+
+def main() -> None:
+    OUT.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as name:
+        save_game(Path(name))
+        with kitty(Path(name), GAME, *LOOKS) as terminal:
+            for shown in ("Continue", "Resume"):
+                terminal.expect(shown)
+                terminal.xdotool("key", "Return")
+            time.sleep(1.35)  # The countdown.
+            terminal.xdotool("key", "space", "key", "--delay", "40", *["Down"] * 4)
+            time.sleep(0.4)
+            terminal.run("import", "-window", terminal.window, "-strip", str(OUT))
+    print(OUT)
+
+
+if __name__ == "__main__":
+    main()
