@@ -13,7 +13,8 @@ sys.path.append(str(ROOT / "tests"))
 from web.browsing import PHONE, Tab, chromium, good_play, serving  # noqa: E402
 
 BUTTONS = {"left": "←", "right": "→", "cw": "右转", "ccw": "左转", "hard_drop": "落下"}
-SEED, PIECES = 1, 60
+SEED, PIECES = 35, 50
+LAST_PIECE = ["cw", "right", "right"]
 
 
 def phone_picture(path: Path) -> None:
@@ -22,8 +23,7 @@ def phone_picture(path: Path) -> None:
         tab.start(seed=SEED, queue="I")
         tab.tap("暂存")
         places = {action: tab.place_of(label) for action, label in BUTTONS.items()}
-        *played, last = good_play(PIECES + 1, SEED)
-        for actions in [*played, last[:-1]]:
+        for actions in [*good_play(PIECES, SEED), LAST_PIECE]:
             tab.until("game().piece")
             for action in actions:
                 tab.page.touchscreen.tap(*places[action])

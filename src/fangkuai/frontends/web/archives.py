@@ -36,7 +36,7 @@ COMPILE_SECONDS = 300
 
 
 def python_archives(pyodide: Path) -> dict[str, bytes]:
-    """Compiled if Node.js is installed, which makes the page start about twice as fast."""
+    """Compiled if Node.js is installed, which makes the page start sooner."""
     with ZipFile(pyodide / "python_stdlib.zip") as whole:
         library = {name: whole.read(name) for name in whole.namelist() if _is_used(name)}
     paths = sorted(path for pattern in GAME for path in PACKAGE.glob(pattern))
