@@ -23,12 +23,12 @@ sys.path.append(str(ROOT / "tests"))
 from terminal.terminals import GAME, kitty  # noqa: E402
 
 OUT = ROOT / "docs" / "images" / "terminal.png"
-SEED, LEAST_LINES, LEAST_STACK = 11, 14, 7
+SEEDS, LINES, LEAST_STACK = range(30), range(14, 40), 7
 LOOKS = ("font_family=DejaVu Sans Mono", "font_size=15", "window_padding_width=14", "background=#151A35")
 
 
-def new_session() -> Session:
-    return Session.start(Game("marathon", seed=SEED).setup)
+def new_session(seed: int) -> Session:
+    return Session.start(Game("marathon", seed=seed).setup)
 
 
 def steps(session: Session) -> Iterator[list[Locked]]:
@@ -42,19 +42,24 @@ def steps(session: Session) -> Iterator[list[Locked]]:
         yield [event for _player, event in report if isinstance(event, Locked)]
 
 
-def steps_to_a_spin() -> int:
-    session = new_session()
-    game = session.games[0]
-    for number, locks in enumerate(steps(session)):
-        worth_showing = game.lines >= LEAST_LINES and len(game.board.rows) >= LEAST_STACK
-        if worth_showing and any(lock.spin == "full" and lock.lines > 1 for lock in locks):
-            return number
-    raise SystemExit("the bot made no T-spin on a tall stack; try another seed")
+def find_a_spin() -> tuple[int, int]:
+    """A seed, and how many steps of its game come before the lock."""
+    for seed in SEEDS:
+        session = new_session(seed)
+        game = session.games[0]
+        for number, locks in enumerate(steps(session)):
+            worth_showing = game.lines in LINES and len(game.board.rows) >= LEAST_STACK
+            if worth_showing and any(lock.spin == "full" and lock.back_to_back for lock in locks):
+                return seed, number
+            if game.lines >= LINES.stop:
+                break
+    raise SystemExit("the bot made no T-spin on a tall stack; try other seeds")
 
 
 def save_game(folder: Path) -> None:
-    session, store = new_session(), Database(folder / "fangkuai.db")
-    for _step in islice(steps(session), steps_to_a_spin()):
+    seed, before = find_a_spin()
+    session, store = new_session(seed), Database(folder / "fangkuai.db")
+    for _step in islice(steps(session), before):
         pass
     Journal(store, session).save()
     store.close()
