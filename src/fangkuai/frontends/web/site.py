@@ -25,7 +25,11 @@ TITLE = "Fangkuai 方块"
 def build() -> Site:
     pyodide = runtime.fetch()
     archives = python_archives(pyodide)
-    engine = {name: (pyodide / name).read_bytes() for name in runtime.HASHES if not name.endswith(".zip")}
+    engine = {
+        name.replace(".mjs", ".js"): (pyodide / name).read_bytes()  # Some hosts know no type for .mjs.
+        for name in runtime.HASHES
+        if not name.endswith(".zip")
+    }
     scripts = {path.name: path.read_bytes() for path in STATIC.glob("*.js") if path.name != "sw.js"}
     groups = {
         "pyodide": engine | {"stdlib.zip": archives["stdlib.zip"]},
@@ -65,7 +69,7 @@ def _page(site: Site, folders: dict[str, str], sounds: list[str]) -> bytes:
         "title": TITLE,
         "build": json.dumps(facts).replace("<", "\\u003c"),
         "preloads": "\n".join(
-            f'<link rel="modulepreload" href="{name}">' for name in site if name.endswith((".js", ".mjs"))
+            f'<link rel="modulepreload" href="{name}">' for name in site if name.endswith(".js")
         ),
     }
     return _filled("index.html", **values, **folders, **THEMES["dark"]._asdict())

@@ -45,7 +45,9 @@ async function load() {
     lockFileContents: { info: { abi_version: BUILD.abi }, packages: {} },
   };
   const [pyodide, game] = await Promise.all([
-    import(`${folder}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide(options)),
+    Promise.all([import(`${folder}pyodide.js`), import(`${folder}pyodide.asm.js`)]).then(([loader, module]) =>
+      loader.loadPyodide({ ...options, createPyodideModule: module.default }),
+    ),
     download(`${BUILD.game}game.zip`),
     ...BUILD.fonts.map(async (file, bold) => {
       document.fonts.add(await new FontFace(FAMILIES[bold], await download(BUILD.media + file)).load());
