@@ -1,10 +1,11 @@
 """Hints, the trainer, replays, the review and Versus, through the app."""
 
-from helpers import SECOND, left
+from helpers import SECOND, left, taps
 from player import Player
 
-from fangkuai import Rules, read_fumen
+from fangkuai import Board, Game, Replay, Rules, read_fumen
 from fangkuai.app import files
+from fangkuai.app.screens.review import Review
 from fangkuai.app.view import Card
 from fangkuai.records.replay import read_recording
 
@@ -108,3 +109,18 @@ def test_a_match_goes_to_three_wins_and_resumes_and_replays(player, tmp_path):
     assert [[replay.verify().over for replay in players] for players in recording] == [[True, False]] * 3
     later.press("Escape"), later.wait(60_000)
     assert later.view.fields[1].board == recording[2][1].verify().board
+
+
+def test_a_retry_in_anyones_replay_works_and_never_ranks_under_its_rules(player):
+    for rules in (Rules.load("versus"), Rules.load("marathon").replace(hard_drop_score=10_000)):
+        game = Game(rules, seed=1, queue="OSSS")
+        taps(game, "hard_drop*4")
+        player.app.go(Review(player.app, [Replay.of(game)])), player.wait(1)
+        player.choose("Retry from here"), player.wait(1500), player.press("Space", "KeyR")
+        assert player.game.rules == Rules.load(rules.name)
+
+
+def test_undo_takes_its_rows_out_of_the_result(player):
+    player.start("zen", board=Board.parse("XXX....XXX"), queue="I")
+    player.press("Space", "KeyU", "Space", "KeyU", "Escape"), player.choose("End the game")
+    assert player.view.page.title == "0 rows"

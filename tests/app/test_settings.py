@@ -1,12 +1,14 @@
 """Settings, key bindings, skins and languages."""
 
 import json
+import time
 
 import pytest
 from helpers import left
 from PIL import Image
 from player import Player
 
+from fangkuai import Rules
 from fangkuai.app import files
 from fangkuai.scene.ops import Picture, Stamp
 
@@ -68,7 +70,7 @@ def test_the_whole_game_can_be_reached_by_gamepad_and_by_mouse(player):
     player.press("PadUp", "PadRight", "PadA", pad=0)
     assert player.screen == "SettingsHome"
     player.press("PadB", pad=0)
-    player.click("Sprint"), player.click("Play"), player.wait(1200)
+    player.click("Sprint"), player.click("Play"), player.wait(1300)
     player.press("PadStart", pad=0), player.click("Menu")
     assert player.labels[0] == "Continue"
 
@@ -113,3 +115,41 @@ def test_a_players_mode_shows_in_the_menu_and_a_broken_one_does_not_stop_it(tmp_
     assert "broken.toml: widht" in player.view.toast
     player.choose("Your modes", "{Narrow}", "Play")
     assert player.game.board.width == 6
+
+
+def test_no_rebinding_takes_a_key_from_the_menus(player):
+    player.app.change("keys", {"solo": {"retry": ("Enter",), "mute": ("Escape",), "pause": ("KeyP",)}})
+    session = player.start()
+    (
+        player.press("KeyP"),
+        player.choose("Help"),
+        player.press("Escape"),
+        player.app.screen.point(0),
+        player.press("Enter"),
+    )
+    assert (player.screen, player.game, player.app.settings.mute) == ("Play", session.games[0], False)
+
+
+def test_a_players_mode_may_come_first_in_the_menu(tmp_path):
+    (tmp_path / "modes").mkdir()
+    (tmp_path / "modes" / "a.toml").write_text('extends = "marathon"\nwidth = 6\nmenu = "main"\norder = 0')
+    player = Player(tmp_path)
+    player.choose("Settings", "Handling")
+    assert player.view.fields[0].board.width == 10
+
+
+def test_a_dropped_rule_file_is_added_only_if_it_works_where_it_will_be(player, tmp_path):
+    (tmp_path / "base.toml").write_text('extends = "sprint"')
+    (tmp_path / "child.toml").write_text('extends = "base"')
+    files.open_file(player.app, tmp_path / "child.toml")
+    assert "no mode or file is called 'base'" in player.view.toast and not list(tmp_path.glob("modes/*"))
+    for name in ("base.toml", "child.toml"):
+        files.open_file(player.app, tmp_path / name)
+    assert player.app.modes["child"].goal_lines == 40
+
+
+def test_an_unfinished_game_of_a_mode_that_is_in_no_menu_stays_within_reach(player):
+    for rules in (Rules.load("marathon").replace(name="gone", title="Gone"), "sprint"):
+        player.start(rules), player.press("Space"), time.sleep(0.002)
+    player.app.go()
+    assert [item.detail[:4] for item in player.view.page.items[:2]] == ["Spri", "Gone"]

@@ -103,3 +103,9 @@ def test_a_tap_is_a_press_and_a_release():
     for action in [*Action] * 2:
         assert tapped.tap(action) == pressed.press(action) + pressed.release(action)
         assert everything(tapped)[:-1] == everything(pressed)[:-1]
+
+
+def test_a_tap_of_a_key_that_is_held_is_one_more_step():
+    game = game_with()
+    game.press(Action.LEFT), game.tap(Action.LEFT)
+    assert (left(game), game.clock.down) == (2, (Action.LEFT,))

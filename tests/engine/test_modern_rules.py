@@ -319,6 +319,8 @@ def test_boards_print_in_a_form_that_parses_back():
     [
         (lambda: Game("maraton"), "did you mean 'marathon'"),
         (lambda: Game(level=0), "level: expected a whole number from 1"),
+        (lambda: Game(board="XXXX..XXXX"), "Board.parse"),
+        (lambda: Game(handling=None), "a Handling"),
         (lambda: Game(seed="7"), "seed: expected a whole number"),
         (lambda: Game(queue="TQ"), "the queue has 'Q'"),
         (lambda: Game(board=Board.parse("XX..")), "4 wide"),

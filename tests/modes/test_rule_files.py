@@ -145,3 +145,15 @@ def test_no_code_branches_on_a_modes_name():
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
                 if isinstance(node, ast.Compare | ast.MatchValue | ast.Subscript | ast.Dict):
                     assert not any(getattr(part, "value", None) in MODES for part in ast.walk(node)), path
+
+
+def test_an_option_may_have_capitals_and_lists_for_values(tmp_path):
+    rules = load(
+        tmp_path, 'extends = "arm"\noptions.Gravity_MS = { label = "Speed", values = [[500], [100]] }'
+    )
+    assert rules.chosen == {"gravity_ms": "[500]"} and rules.choose(gravity_ms="[100]").gravity_ms == (100,)
+
+
+def test_a_shape_cannot_spawn_in_rubble(tmp_path):
+    with pytest.raises(FangkuaiError, match="cannot spawn"):
+        load(tmp_path, 'extends = "dig"\nspawn_above = -12')

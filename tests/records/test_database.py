@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import random
+import signal
 import sqlite3
 import time
 from contextlib import closing
@@ -198,3 +199,62 @@ def test_a_save_writes_no_more_late_in_a_game_than_early(tmp_path):
     for _ in range(1500):
         player.press("ArrowLeft", "Space")
     assert max(sizes[-200:]) < 1.2 * max(sizes[:200])
+
+
+def test_salvage_reads_on_past_each_bad_page(path):
+    with closing(Database(path)) as store:
+        store.write({f"key/{number:04}": "x" * 400 for number in range(2000)})
+    for page in (60, 160):
+        overwrite(path, page * 4096, 4096)
+    with closing(Database(path)) as store:
+        assert len(store.scan("key/")) > 1950 and store.problems[0].kind == "damaged"
+
+
+def start_on_a_full_disk(path):
+    import resource
+
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    with closing(Database(path)) as store:
+        store.write({"later": store.get("earlier")}), store.flush()
+        assert [problem.kind for problem in store.problems] == ["cannot_write"]
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@needs_fork
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+def test_a_disk_that_is_full_at_the_start_hides_nothing_and_catches_up(path):
+    with closing(Database(path)) as store:
+        store.write({"earlier": "kept"})
+    child = multiprocessing.get_context("fork").Process(target=start_on_a_full_disk, args=(path,))
+    child.start(), child.join()
+    with closing(Database(path)) as store:
+        assert (child.exitcode, store.get("later")) == (0, "kept")
+
+
+def test_a_copy_follows_when_another_sets_the_file_aside(path):
+    with closing(Database(path)) as first, closing(Database(path)) as second:
+        first.write({"a": "1"}), first.flush()
+        second._start_afresh("damaged"), second.flush()
+        first.write({"b": "2"})
+    with closing(Database(path)) as store:
+        assert store.scan("") == [("a", "1"), ("b", "2")]
+
+
+def test_a_value_of_the_wrong_type_is_only_damage(path):
+    with closing(Database(path)) as store:
+        store._writer.execute("INSERT INTO texts VALUES ('settings', x'ff00')"), store._writer.commit()
+        assert "set aside" in Player(path.parent, store).view.toast
+
+
+def test_while_another_copy_holds_the_file_a_game_ends_and_ranks_without_waiting(path):
+    with closing(Database(path)) as store, closing(sqlite3.connect(path)) as other:
+        player = Player(path.parent, store)
+        other.execute("BEGIN IMMEDIATE")
+        player.start()
+        while not player.game.over:
+            player.press("Space")
+        [record] = History(store).all()
+        assert (History(store).rank(record), History(store).totals().games, store.problems) == ((1, 1), 1, [])
+        other.rollback()

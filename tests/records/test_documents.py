@@ -43,13 +43,13 @@ def sample(name):
 
 def test_the_first_format_of_a_game_opens():
     game = Game.loads(sample("game.json"))
-    assert (game.pieces, game.score, game.piece.kind, game.next) == (17, 1024, "Z", ("T", "L", "L", "J", "S"))
-    assert game.undo() and game.pieces == 16
+    assert (game.pieces, game.score, game.piece.kind, game.next) == (18, 688, "T", ("L", "L", "J", "S", "I"))
+    assert game.undo() and game.pieces == 17
 
 
 def test_the_first_formats_of_a_replay_and_a_match_verify():
     game = Replay.loads(sample("replay.json")).verify()
-    assert (game.pieces, game.lines, game.score) == (19, 1, 637)
+    assert (game.pieces, game.lines, game.score) == (20, 1, 646)
     assert [
         [replay.verify().pieces for replay in players] for players in read_recording(sample("match.json"))
     ] == [[13, 3], [12, 2], [11, 1]]
@@ -233,3 +233,29 @@ def test_an_export_can_only_add_rule_files_and_skins(tmp_path, name):
         import_all(
             MemoryStore(), tmp_path, json.dumps(json.loads(sample("export.json")) | {"files": {name: ""}})
         )
+
+
+def test_a_game_that_went_on_in_two_places_keeps_both_endings(tmp_path):
+    here, there = Player(tmp_path), Player(tmp_path)
+
+    def carry(source, target):
+        added = import_all(target.app.store, tmp_path, export_all(source.app.store, tmp_path))
+        target.app.go()
+        return added
+
+    here.start(), here.press("Space"), here.app.go(), carry(here, there)
+    there.choose("Continue", "Resume"), there.wait(1500), there.press("Space"), there.app.go()
+    assert (carry(there, here), carry(there, here), len(journal.saved_games(here.app.store))) == (
+        (0, 1, 0),
+        (0, 0, 0),
+        2,
+    )
+    there.choose("Continue", "Resume"), there.lose(), carry(there, here)
+    for _ in range(2):
+        here.app.go(), here.choose("Continue", "End the game")
+    assert sorted(record.stats.pieces for record in here.app.history.all())[:2] == [1, 2]
+    assert len(here.app.history.all()) == 3
+
+
+def test_damaged_settings_do_not_stop_an_export(tmp_path):
+    assert json.loads(export_all(MemoryStore({"settings": "{"}), tmp_path))["settings"] == {}

@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from collections.abc import Collection
 from typing import Any, Literal
 
 from ..engine.errors import FangkuaiError
@@ -120,7 +121,8 @@ class App:
         self.use("keyboard" if pad is None else "pad")
         press = Press(code, pad, repeat=(code, pad) in self._down)
         self._down.add((code, pad))
-        switch = None if self.screen.takes_any_key else self.command(press, ("mute", "fullscreen"))
+        switches = bindings.switches(self.host.abilities)
+        switch = None if self.screen.takes_any_key else self.screen.shortcut(press, switches)
         if switch and not press.repeat:
             self.change(switch, not getattr(self.settings, switch))
             if switch == "mute":
@@ -140,11 +142,21 @@ class App:
         if (page := self.page_screen) and page.page.entry:
             page.retype(page.page.entry.text + text)
 
-    def command(self, key: Press, among: Any) -> str | None:
+    def command(self, key: Press, among: Collection[str]) -> str | None:
         """Which of some commands a single player has bound a key to."""
         return bindings.command_for(
             key.code, self.settings.keymap("solo" if key.pad is None else "pad"), among
         )
+
+    @property
+    def keymap_name(self) -> str:
+        """Of what a single player plays with."""
+        return "pad" if self.device == "pad" else "solo"
+
+    def key_for(self, command: str, keymap: str = "") -> str:
+        """The label of a command's first key."""
+        codes = self.settings.keymap(keymap or self.keymap_name).get(command)
+        return self.label(codes[0]) if codes else ""
 
     def label(self, code: str) -> str:
         return bindings.key_label(code, self.host.key_label)

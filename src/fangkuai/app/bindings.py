@@ -28,6 +28,7 @@ COMMANDS = {
     "mute": later("Mute"),
     "fullscreen": later("Full screen"),
 }
+_SWITCHES = {"mute": "sound", "fullscreen": "fullscreen"}
 
 
 def _keymap(*keys: str) -> Keymap:
@@ -105,6 +106,15 @@ def key_label(code: str, local: Callable[[str], str | None]) -> str:
         return (local(code) or PUNCTUATION.get(code) or code[-1]).upper()
     name = code.removeprefix("Pad").removeprefix("Arrow")
     return _("Space") if code == "Space" else _SIGNS.get(name, name.replace("Numpad", "Num "))
+
+
+def switches(abilities: Collection[str]) -> set[str]:
+    """The commands that flip the setting of their name on any screen, as far as a host has them."""
+    return {command for command, needs in _SWITCHES.items() if needs in abilities}
+
+
+def all_commands(abilities: Collection[str]) -> set[str]:
+    return COMMANDS.keys() - _SWITCHES.keys() | switches(abilities)
 
 
 def commands_of(rules: Rules) -> set[str]:

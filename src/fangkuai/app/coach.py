@@ -1,6 +1,7 @@
 """Help during a game: the bot's hint, and the trainer that repeats a piece until its keys are the fewest."""
 
 from collections.abc import Callable, Generator
+from typing import TYPE_CHECKING
 
 from ..engine.board import Piece
 from ..engine.events import Event, Held, Locked, Rewound
@@ -8,10 +9,14 @@ from ..engine.game import Game
 from ..engine.handling import Action
 from ..engine.routes import Key, Route
 from ..engine.well import Placement
+from ..records.replay import Replay
 from ..records.stats import fewest_keys
 from .bindings import COMMANDS
 from .texts import _
 from .view import Tone
+
+if TYPE_CHECKING:
+    from ..bot.review import Mark
 
 
 def spell(route: Route, key_name: Callable[[str], str] | None = None, drop: bool = True) -> str:
@@ -22,6 +27,13 @@ def spell(route: Route, key_name: Callable[[str], str] | None = None, drop: bool
         return _("{key} (held)", key=name) if key.held else name
 
     return " · ".join(map(one, (*route, Key(Action.HARD_DROP)) if drop else route))
+
+
+def analyse(replay: Replay) -> Generator[float, None, list["Mark"]]:
+    """The review of a game, which yields its progress."""
+    from ..bot.review import review  # The bot loads when it is first needed, so that the game starts sooner.
+
+    return review(replay.turns(), len(replay.lock_times))
 
 
 class Coach:

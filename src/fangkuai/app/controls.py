@@ -74,24 +74,23 @@ class Controls:
             for action in game.clock.down:
                 game.release(action)
 
-    def keys(self, command: str, keymap: str = "") -> str:
-        """The label of a command's first key."""
-        codes = self.app.settings.keymap(keymap or ("pad" if self.app.device == "pad" else "solo")).get(
-            command
-        )
-        return self.app.label(codes[0]) if codes else ""
-
     def hints(self) -> tuple[Hint, ...]:
         """Only what the mode has, with the most needed first."""
         if self.players == 2:
             order = ("left", "right", "soft_drop", "cw", "hard_drop", "hold")
             sides = {"left": _("Player 1"), "right": _("Player 2")}
-            hints = [Hint(" ".join(self.keys(c, side) for c in order), name) for side, name in sides.items()]
-            return (*hints, Hint(self.keys("pause"), _("Pause")))
+            hints = [
+                Hint(" ".join(self.app.key_for(c, side) for c in order), name) for side, name in sides.items()
+            ]
+            return (*hints, Hint(self.app.key_for("pause"), _("Pause")))
         names = COMMANDS | ({"soft_drop": COMMANDS["hard_drop"]} if self.rules.soft_drop == "drop" else {})
         order_of_need = "cw hard_drop soft_drop hold pause undo hint cheat ccw retry half_turn redo"
-        shown = {names[c]: self.keys(c) for c in order_of_need.split() if c in self.commands and self.keys(c)}
-        move = Hint(f"{self.keys('left')} {self.keys('right')}", _("Move"))
+        shown = {
+            names[c]: self.app.key_for(c)
+            for c in order_of_need.split()
+            if c in self.commands and self.app.key_for(c)
+        }
+        move = Hint(f"{self.app.key_for('left')} {self.app.key_for('right')}", _("Move"))
         return (move, *(Hint(keys, _(name)) for name, keys in shown.items()))
 
     def buttons(self) -> tuple[Control, ...]:

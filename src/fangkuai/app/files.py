@@ -65,14 +65,19 @@ def _install(app: "App", path: Path) -> None:
     name = decode(export.FileName, f"{'modes' if is_mode else 'skins'}/{path.name}")
     if path.stat().st_size > skins.LARGEST_FILE:
         raise FangkuaiError(_("it is larger than 4 MB"))
-    if is_mode:
-        Rules.load(path)
-    elif app.host.measure_picture(path) is None:
+    if not is_mode and app.host.measure_picture(path) is None:
         raise FangkuaiError(_("it is not a picture"))
     target = app.host.folder / name
-    if not export.add_file(target, path.read_bytes()) and target.read_bytes() != path.read_bytes():
+    is_new = export.add_file(target, path.read_bytes())
+    if not is_new and target.read_bytes() != path.read_bytes():
         raise FangkuaiError(_("there is another file of that name already; rename this one"))
     if is_mode:
+        try:
+            Rules.load(target)  # Where it will be, since it may extend a file beside it.
+        except FangkuaiError as error:
+            if is_new:
+                target.unlink()
+            raise FangkuaiError(str(error).removeprefix(f"{target}: ")) from None
         app.load_modes()
     else:
         app.change("skin", path.name)

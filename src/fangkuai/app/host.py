@@ -15,6 +15,8 @@ class Host(ABC):
     """Whether to start with touch controls, before any input has shown how the player plays."""
     abilities = frozenset[str]()
     """Some of "pixels", "sound", "fullscreen", "gamepad", "touch" and "quit". Settings depend on them."""
+    reports_releases = True
+    """Whether keys can be seen to stay down. If not, each press is one step."""
     clock_step = 100_000
     """How finely a running clock is shown, in microseconds."""
 

@@ -40,7 +40,7 @@ def numbers(
         return (score, time, lines), tuple(minor)
     level = (
         (_level(game),)
-        if len(rules.gravity_ms) > 1 and (rules.level_up != "never" or not rules.finesse)
+        if len(rules.gravity_ms) > 1 and (rules.level_up != "never" or "level" in rules.options)
         else ()
     )
     return (score, *level, lines), (*minor, time)

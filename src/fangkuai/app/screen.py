@@ -1,6 +1,7 @@
 """What every screen can be asked, and the focus and keys that all pages share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..engine.tables import NEVER
@@ -37,6 +38,10 @@ class Screen(ABC):
 
     @abstractmethod
     def press(self, key: Press) -> None: ...
+
+    def shortcut(self, key: Press, among: Collection[str]) -> str | None:
+        """Which of some commands a key is bound to, if it may act as that here."""
+        return self.app.command(key, among)
 
     def back(self) -> None:
         self.app.play("back")
@@ -140,6 +145,9 @@ class PageScreen(Screen):
             self.choose(self.focus)
         elif command == "back" and not key.repeat:
             self.back()
+
+    def shortcut(self, key: Press, among: Collection[str]) -> str | None:
+        return None if key.code in MENU_KEYS else super().shortcut(key, among)
 
     def point(self, index: int) -> None:
         if index != self.focus and 0 <= index < len(self.page.items):

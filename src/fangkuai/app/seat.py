@@ -84,7 +84,7 @@ class Seat:
                 self._clearing = event if event.rows else None
                 self._callout = Callout(_label(event), self.app.now)
             elif isinstance(event, LevelRose) and self._callout:
-                line: tuple[str, Tone, int] = (_("Level {level}", level=event.level), "good", 1)
+                line: tuple[str, Tone, int] = (_("Level {level}", level=event.level).upper(), "good", 1)
                 self._callout = self._callout._replace(lines=(*self._callout.lines, line))
         if events and self.in_danger != self._was_in_danger:
             self._was_in_danger = self.in_danger

@@ -8,6 +8,7 @@ from ..engine.errors import FangkuaiError
 from ..engine.handling import Handling
 from ..engine.rules import Text
 from ..engine.schema import Pattern, decode, refuse
+from ..modes import DEFAULT
 from ..records import documents
 from ..records.export import SETTINGS_KEY, stored_settings
 from ..records.store import Store, set_aside
@@ -130,7 +131,7 @@ class Settings:
     """The keymaps that the player has changed."""
     options: dict[str, dict[str, str]] = field(default_factory=dict)
     """The last choices for each mode."""
-    last_mode: str = "marathon"
+    last_mode: str = DEFAULT
 
     @property
     def handling(self) -> Handling:
@@ -147,11 +148,7 @@ OFFERS: dict[str, Setting] = {item.name: item.metadata["offer"] for item in fiel
 def load(store: Store) -> Settings:
     """The stored settings. If any will not read, they are set aside as they were, and the rest are kept."""
     sound: dict[str, Any] = {}
-    faults = []
-    try:
-        stored = stored_settings(store)
-    except FangkuaiError as error:
-        stored, faults = {}, [error]
+    stored, faults = stored_settings(store), []
     for name in stored.keys() & Settings.__dataclass_fields__.keys():
         try:
             sound[name] = _checked(name, stored[name])
@@ -165,7 +162,6 @@ def load(store: Store) -> Settings:
 
 def save(store: Store, name: str, value: Any) -> None:
     """Store one change on top of what is there, which another copy of the game may have changed too."""
-    load(store)
     store.write({SETTINGS_KEY: documents.dumps("settings", stored_settings(store) | {name: value})})
 
 

@@ -64,6 +64,7 @@ class Field(NamedTuple):
     danger: bool = False
     lost: bool = False
     caption: str = ""
+    short_caption: str = ""
 
 
 @dataclass(eq=False)
@@ -140,7 +141,7 @@ class KeyList(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A text field. While one shows, the front end sends typed text to `App.type` or `App.retype`."""
+    """A text field. While one shows, typed text goes to `App.type` or to the screen's `retype`."""
 
     text: str
 
@@ -164,7 +165,7 @@ class Page:
     A report is wide. In a study the field matters most. A bar is a slider and buttons, under a game."""
 
     has_back: bool = True
-    """Whether a mouse or a finger needs a way back, which calls `App.back`."""
+    """Whether a mouse or a finger needs a way back, which calls the screen's `back`."""
 
     @cached_property
     def items(self) -> tuple[Item, ...]:
@@ -176,7 +177,7 @@ class Page:
 
 
 class Control(NamedTuple):
-    """A button for a finger. It is pressed through `App.control`."""
+    """A button for a finger. It is pressed through the screen's `control`."""
 
     command: str
     label: str

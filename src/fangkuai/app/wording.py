@@ -7,9 +7,17 @@ from ..engine.rules import Rules
 from ..records.history import Record
 from . import texts
 from .texts import _, later
+from .view import Tone
 
 if TYPE_CHECKING:
     from ..bot.phrase import Phrase
+
+
+VERDICTS: dict[str, tuple[str, Tone]] = {
+    "mistake": (later("Mistake"), "bad"),
+    "keys": (later("Wasted keys"), "accent"),
+    "good": (later("Good move"), "good"),
+}
 
 
 def phrase(said: "Phrase") -> str:
@@ -47,6 +55,10 @@ def amount(value: int, rank_by: str) -> str:
 
 def result(record: Record) -> str:
     return amount(record.result, record.rank_by)
+
+
+def best(record: Record | None) -> str:
+    return _("Best {result}", result=result(record)) if record else ""
 
 
 def difference(record: Record, other: Record) -> str:

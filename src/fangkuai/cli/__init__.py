@@ -9,7 +9,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from ..app.texts import printable
 from ..engine.errors import FangkuaiError
+from ..modes import DEFAULT
 
 
 class Parser(argparse.ArgumentParser):
@@ -58,7 +60,7 @@ def parser() -> Parser:
 
     for starts_a_game in (play, bot):
         add = starts_a_game.add_argument
-        add("mode", nargs="?", default="marathon", help="a mode's name or a rule file (default: marathon)")
+        add("mode", nargs="?", default=DEFAULT, help="a mode's name or a rule file (default: %(default)s)")
         add("--seed", type=whole_number(0, 2**64 - 1), help="the same seed deals the same pieces")
         add("--level", type=whole_number(0, 9_999), help="the starting level")
         add(
@@ -110,7 +112,7 @@ def main(argv: list[str] | None = None) -> int:
         getattr(import_module(f".{module}", __name__), function)(arguments)
         sys.stdout.flush()
     except FangkuaiError as error:
-        print("fangkuai:", "".join(c if c.isprintable() else " " for c in str(error)), file=sys.stderr)
+        print("fangkuai:", printable(str(error)), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -7,21 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..engine.errors import FangkuaiError
-from ..engine.schema import suggest
 from ..frontends.computer import open_database, settings_folder
 from ..frontends.database import Database
-from ..modes import Rules, catalog, names
+from ..modes import Rules, find
 
 
 def find_mode(name: str) -> Rules:
-    """A built-in mode, a rule file, or a mode in the player's folder."""
-    if name.lower() in names() or Path(name).suffix or Path(name).is_file():
-        return Rules.load(name)
-    for path in (settings_folder() / "modes").glob("*.[tT][oO][mM][lL]"):
-        if name.lower() in (path.stem.lower(), f"my-{path.stem.lower()}"):
-            return Rules.load(path)
-    known, _problems = catalog(settings_folder() / "modes")
-    raise FangkuaiError(f"no mode is called {name!r}; {suggest(name.lower(), known)}")
+    return find(name, settings_folder() / "modes")
 
 
 def chosen_mode(arguments: Namespace) -> Rules:

@@ -1,5 +1,6 @@
 """The commands that open the game."""
 
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -16,6 +17,14 @@ from .common import chosen_mode, player_data
 
 def launch(arguments: Namespace, begin: Callable[[App], object]) -> None:
     """Open the app in a window, or in the terminal where there is no display, and call `begin` on it."""
+    gc.disable()
+
+    def prepare(app: App) -> None:
+        # All that is loaded by now stays, so the collector need never pause a frame to look through it.
+        gc.freeze()
+        gc.enable()
+        begin(app)
+
     # A small board can have a screen with no desktop, but whoever is at a terminal there gets the terminal.
     headless = sys.platform == "linux" and not (
         os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
@@ -29,15 +38,16 @@ def launch(arguments: Namespace, begin: Callable[[App], object]) -> None:
 
         if window.has_display():
             with player_data() as store:
-                window.run(store, begin)
+                window.run(store, prepare)
             return
     if not at_terminal:
+        gc.enable()
         missing = "no terminal" if arguments.terminal else "no display and no terminal"
         raise FangkuaiError(f"there is {missing} to play in; `fangkuai web` serves the game to a browser")
     from ..frontends import terminal
 
     with player_data() as store:
-        terminal.run(store, begin)
+        terminal.run(store, prepare)
 
 
 def menu(arguments: Namespace) -> None:

@@ -4,9 +4,9 @@ import json
 from argparse import Namespace
 
 from ..app import texts
-from ..app.coach import spell
-from ..app.screens.review import VERDICTS, analyse
+from ..app.coach import analyse, spell
 from ..app.screens.viewer import Viewer
+from ..app.wording import VERDICTS
 from ..engine.errors import FangkuaiError
 from ..engine.events import Swept
 from ..records import documents
@@ -51,12 +51,9 @@ def _verify(recording: Recording, loud: bool) -> None:
 
 
 def _review(one: Replay) -> None:
-    analysis = analyse(one)
-    try:
-        while True:
-            next(analysis)
-    except StopIteration as done:
-        marks = done.value
+    from ..bot.search import finish
+
+    marks = finish(analyse(one))
     for mark in marks:
         print(f"Piece {mark.index + 1}: {VERDICTS[mark.verdict][0]}. {mark.sentence}", mark.advice or "")
         if mark.verdict != "good":

@@ -73,12 +73,14 @@ class Game(TimedWell):
     def tap(self, action: Action) -> list[Event]:
         """Press and release in no time: always one step, whatever the handling."""
         if self._input(TAPS.get(action) or _unknown(action)):
-            if self.clock.down:
+            if self.clock.down and action not in self.clock.down:
                 self._key_down(action)
                 self._run(self.clock.now)
                 self._key_up(action)
             else:
                 self._act(action)
+                if self.clock.down:
+                    self._run(self.clock.now)
         return self._events
 
     def place(self, placement: Placement) -> list[Event]:

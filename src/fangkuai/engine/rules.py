@@ -154,6 +154,7 @@ class Rules:
         object.__setattr__(
             self, "shapes", dict(sorted(self.shapes.items(), key=lambda item: item[0].upper()))
         )
+        object.__setattr__(self, "options", {name.lower(): option for name, option in self.options.items()})
         self.check_level(self.level)
         if self.trainer and not (self.undo and self.finesse):
             raise FangkuaiError("trainer: it repeats a piece, so undo and finesse must be true")
@@ -218,7 +219,10 @@ class Rules:
             if offered.values and option in self.__dataclass_fields__:
                 chosen[option] = _choice_name(getattr(self, option))
             for choice, changes in offered.choices.items():
-                if all(encode(getattr(self, name, None)) == encode(value) for name, value in changes.items()):
+                if all(
+                    encode(getattr(self, name.lower(), None)) == encode(value)
+                    for name, value in changes.items()
+                ):
                     chosen[option] = choice
         return chosen
 
@@ -236,4 +240,4 @@ class Rules:
 
 
 def _choice_name(value: object) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+    return ("on" if value else "off") if isinstance(value, bool) else str(encode(value))

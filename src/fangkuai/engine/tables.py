@@ -213,6 +213,7 @@ def _forms(rules: "Rules", shape: "Shape", key: str, kind: int, first: int) -> l
     if box_width > rules.width:
         raise FangkuaiError(f"{key}: cannot spawn: it is {box_width} wide and the board is {rules.width}")
     stride, rows = rules.width + 1, rules.height + rules.hidden_rows
+    rubble = min(rules.rubble, rules.rubble_shown)
     forms: list[Form] = []
     for turn, grid in enumerate(grids):
         cells = {(x, box_height - 1 - n) for n, row in enumerate(grid) for x, c in enumerate(row) if c == "#"}
@@ -243,9 +244,9 @@ def _forms(rules: "Rules", shape: "Shape", key: str, kind: int, first: int) -> l
             point_x=point_x,
             point_y=point_y,
         )
-        inside = 0 <= form.spawn_x <= rules.width - width and 0 <= form.spawn_y <= rows - height
+        inside = 0 <= form.spawn_x <= rules.width - width and rubble <= form.spawn_y <= rows - height
         if not inside and (turn == 0 or rules.spawn_random):
-            raise FangkuaiError(f"{key}: cannot spawn outside the board; see spawn_above and spawn_shift")
+            raise FangkuaiError(f"{key}: cannot spawn there; see spawn_above, spawn_shift and rubble_shown")
         forms.append(form)
     if shape.kicks and shape.kicks not in rules.kicks:
         raise FangkuaiError(f"{key}.kicks: no such table; {suggest(shape.kicks, rules.kicks)}")

@@ -11,6 +11,7 @@ from ..engine.errors import FangkuaiError
 from ..engine.schema import decode, suggest
 
 BUILT_IN = Path(__file__).parent
+DEFAULT = "marathon"
 SHARED = "modern"
 """Rules that modes extend, and that are no mode themselves."""
 LARGEST_FILE = 256 * 1024
@@ -43,7 +44,7 @@ def catalog(folder: Path | None = None) -> tuple[dict[str, Rules], list[str]]:
     """The built-in modes and a folder's, by name and in menu order, and what is wrong with the rest."""
     modes = {name: _built_in(name) for name in names()}
     problems = []
-    for path in sorted(folder.glob("*.[tT][oO][mM][lL]")) if folder else ():
+    for path in _files(folder).values() if folder else ():
         try:
             mode = _read(path)
             modes[mode.name] = mode
@@ -53,14 +54,32 @@ def catalog(folder: Path | None = None) -> tuple[dict[str, Rules], list[str]]:
     return dict(sorted(modes.items(), key=lambda item: (menus.index(item[1].menu), item[1].order))), problems
 
 
+def find(name: str, folder: Path) -> Rules:
+    """A built-in mode, a mode in a folder, or a rule file."""
+    own = _files(folder)
+    if name.lower() in names() or Path(name).suffix or Path(name).is_file():
+        return Rules.load(name)
+    if name.lower() not in own:
+        raise FangkuaiError(f"no mode is called {name!r}; {suggest(name.lower(), [*names(), *own])}")
+    return _read(own[name.lower()])
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    return {_name_of(path): path for path in sorted(folder.glob("*.[tT][oO][mM][lL]"))}
+
+
+def _name_of(path: Path) -> str:
+    """A player's file never takes over the name, and with it the records, of a built-in mode."""
+    return f"my-{path.stem.lower()}" if path.stem.lower() in names() else path.stem.lower()
+
+
 @cache
 def _built_in(name: str) -> Rules:
     return decode(Rules, _gather(BUILT_IN / f"{name}.toml", ()) | {"name": name})
 
 
 def _read(path: Path) -> Rules:
-    # A player's file never takes over the name, and with it the records, of a built-in mode.
-    name = f"my-{path.stem.lower()}" if path.stem.lower() in names() else path.stem.lower()
+    name = _name_of(path)
     data = _gather(path, ())
     try:
         mode = decode(Rules, data | {"name": name, "title": data.get("title") or path.stem})

@@ -17,6 +17,11 @@ LARGEST = 256 * 1024 * 1024
 _TOO_LARGE = f"it is larger than {LARGEST >> 20} MB"
 
 
+class NewerError(FangkuaiError):
+    def __init__(self) -> None:
+        super().__init__("it was written by a newer Fangkuai; update to open it")
+
+
 def dumps(kind: str, body: object, **plain: object) -> str:
     """`body` is a dataclass. `plain` has long values that are JSON data already."""
     return compact({"format": f"fangkuai-{kind}", "version": VERSION, **encode(body), **plain})
@@ -38,7 +43,7 @@ def unwrap(data: object, *kinds: str) -> tuple[str, dict[str, Any]]:
     if type(version) is not int or version < 1:
         raise FangkuaiError("it has no format version")
     if version > VERSION:
-        raise FangkuaiError("it was written by a newer Fangkuai; update to open it")
+        raise NewerError
     return kind, data
 
 

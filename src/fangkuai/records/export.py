@@ -2,7 +2,7 @@
 
 import binascii
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -11,7 +11,7 @@ from ..engine.schema import Pattern, decode
 from . import documents, history, journal
 from .history import History, Record
 from .journal import Head
-from .store import Store
+from .store import Store, set_aside
 
 SETTINGS_KEY = "settings"
 FileName = Annotated[
@@ -71,19 +71,13 @@ def import_all(store: Store, folder: Path, text: str) -> Imported:
     """Add what is new. Nothing that is here is replaced, and a damaged file adds nothing."""
     everything = documents.loads("export", Export, text)
     games = {g.record.id: g for g in everything.games if store.get(f"game/{g.record.id}") is None}
-    saves = [
-        save
-        for save in everything.saves
-        if store.get(journal.head_key(save.head)) is None
-        and store.get(f"game/{save.head.progress.id}") is None
-    ]
     changes: dict[str, str | None] = {}
     for game in games.values():
         changes |= history.entries(game.record, game.replay)
+    saves = [new for save in everything.saves if (new := _as_new(store, save))]
     for save in saves:
         journal.assemble(save.head, save.parts)
-        changes |= {key: part for key, part in save.parts.items() if store.get(key) is None}
-        changes[journal.head_key(save.head)] = documents.dumps("save", save.head)
+        changes |= {**save.parts, journal.head_key(save.head): documents.dumps("save", save.head)}
     if everything.settings:
         changes[SETTINGS_KEY] = documents.dumps("settings", everything.settings | stored_settings(store))
     try:
@@ -110,5 +104,26 @@ def add_file(path: Path, content: bytes) -> bool:
 
 
 def stored_settings(store: Store) -> dict[str, Any]:
+    """As plain data. Settings that will not open are set aside."""
     text = store.get(SETTINGS_KEY)
-    return {} if text is None else documents.parse(text, "settings")[1]
+    try:
+        return {} if text is None else documents.parse(text, "settings")[1]
+    except FangkuaiError as error:
+        set_aside(store, [SETTINGS_KEY], error)
+        return {}
+
+
+def _as_new(store: Store, save: ExportedSave) -> ExportedSave | None:
+    """A save under names of its own, unless this store has the same game at least as far on."""
+    head, progress = save.head, save.head.progress
+    known = {other.progress.id: other.time for other in journal.saved_games(store)}
+    # The new name comes from the content, so that a second import finds it taken.
+    name = f"{binascii.crc32(documents.dumps('save', head).encode()):08x}{head.folder[:8]}"
+    known |= {
+        game_id: record.time for game_id in (progress.id, name) if (record := History(store).get(game_id))
+    }
+    if name in known or known.get(progress.id, -1) >= head.time:
+        return None
+    progress = replace(progress, id=name) if progress.id in known else progress
+    parts = {key.replace(head.folder, name): part for key, part in save.parts.items() if head.folder in key}
+    return ExportedSave(replace(head, folder=name, progress=progress), parts)

@@ -15,7 +15,7 @@ from ..engine.schema import refuse
 from ..engine.state import values
 from ..engine.timed import Entry
 from ..engine.well import Setup
-from ..modes import Rules
+from ..modes import DEFAULT, Rules
 from . import documents, inputs
 from .inputs import StoredSetup
 from .playback import Playback
@@ -47,7 +47,7 @@ class Game(engine.Game):
 
     def __init__(
         self,
-        mode: str | os.PathLike[str] | Rules = "marathon",
+        mode: str | os.PathLike[str] | Rules = DEFAULT,
         seed: int | None = None,
         level: int | None = None,
         board: Board | None = None,
@@ -59,6 +59,10 @@ class Game(engine.Game):
             seed = fresh_seed()
         elif not hasattr(seed, "__index__"):
             raise refuse("seed", "a whole number", seed)
+        if not (board is None or isinstance(board, Board)):
+            raise refuse("board", "a Board, as from Board.parse", board)
+        if not isinstance(handling, Handling):
+            raise refuse("handling", "a Handling", handling)
         level = rules.level if level is None else level
         super().__init__(Setup(rules, int(seed) % 2**64, level, board, "".join(queue), handling))
 

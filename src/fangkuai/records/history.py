@@ -6,16 +6,16 @@ Each game has keys of its own, so two copies of the program never overwrite each
 
 import time
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Annotated, Literal
 from urllib.parse import quote, urlencode
 
 from ..engine.errors import FangkuaiError
-from ..engine.rules import Level, Text
+from ..engine.rules import Level, Rules, Text
 from ..engine.schema import Between, Count
 from . import documents
 from .replay import Recording, read_recording, write_recording
-from .session import Id, Session
+from .session import Id, Session, fresh_id
 from .stats import Stats
 from .store import Changes, Store, set_aside
 
@@ -41,13 +41,12 @@ class Record:
     level: Level
     time: Count
     stats: Stats
+    wins: tuple[Count, Count] | None = None
+    """The score of a match."""
 
     @classmethod
     def of(cls, session: Session, name: str) -> "Record":
         rules, progress, game = session.rules, session.progress, session.games[0]
-        options = dict(rules.chosen)
-        if game.setup.level != rules.level:
-            options["level"] = str(game.setup.level)
         finished = session.won or rules.rank_by != "time"
         return cls(
             id=progress.id,
@@ -55,7 +54,7 @@ class Record:
             date=time.time_ns() // 1_000_000,
             mode=rules.name,
             title=rules.title,
-            options=options,
+            options=_options(rules, game.setup.level),
             rank_by=rules.rank_by,
             ranked=finished and not (progress.assisted or progress.by_bot),
             by_bot=progress.by_bot,
@@ -64,6 +63,7 @@ class Record:
             level=game.level,
             time=session.time,
             stats=progress.stats,
+            wins=session.wins if len(session.games) == 2 else None,
         )
 
     @property
@@ -102,6 +102,10 @@ class Totals:
                 setattr(self, name, getattr(self, name) + getattr(record.stats, name))
 
 
+def _options(rules: Rules, level: int | None) -> dict[str, str]:
+    return rules.chosen | ({} if level in (None, rules.level) else {"level": str(level)})
+
+
 def table_name(mode: str, options: dict[str, str]) -> str:
     """Games are ranked against those of the same mode and options."""
     return f"{quote(mode, safe='')}?{urlencode(sorted(options.items()))}"
@@ -124,13 +128,22 @@ class History:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def add(self, record: Record, recording: Recording, together_with: Changes | None = None) -> None:
-        """Keep a game. It is safe when this returns."""
+    def add(self, record: Record, recording: Recording, together_with: Changes) -> Record:
+        """Keep a game, and return its record as it was stored."""
+        if self.store.get(f"game/{record.id}") is not None:  # It was also finished elsewhere, and imported.
+            record = replace(record, id=fresh_id())
         totals = self.totals()
         totals.add(record)
         changes = entries(record, documents.pack(write_recording(recording)))
-        self.store.write({**(together_with or {}), **changes, "totals": documents.dumps("totals", totals)})
-        self.store.flush()
+        self.store.write({**together_with, **changes, "totals": documents.dumps("totals", totals)})
+        return record
+
+    def get(self, game_id: str) -> Record | None:
+        return next(iter(self._listed(f"game/{game_id}", 1)), None)
+
+    def best_at(self, rules: Rules, level: int | None = None) -> Record | None:
+        """The best game of a mode with its options as they are set."""
+        return next(iter(self.best(table_name(rules.name, _options(rules, level)), 1)), None)
 
     def rewrite(self, record: Record) -> None:
         """Store a change that leaves the ranking alone, such as the name."""

@@ -40,6 +40,10 @@ class Head:
     round: Annotated[int, Between(0, 200)]
     players: Annotated[tuple[Tail, ...], Between(1, 2)]
 
+    @property
+    def time(self) -> int:
+        return self.progress.earlier_time + self.players[0].position.clock.now
+
 
 def head_key(head: Head) -> str:
     return f"save/{head.progress.id}"
@@ -71,7 +75,7 @@ def assemble(head: Head, stored: dict[str, str]) -> Session:
         return documents.unpack(packed)
 
     setups = decode(tuple[StoredSetup, ...], documents.from_json(part(f"{head.round}.setup")))
-    if not len(setups) == len(head.players) == (2 if setups and setups[0].rules.rounds else 1):
+    if len(setups) != len(head.players):
         raise FangkuaiError("it has the wrong number of players")
     games = []
     for player, (setup, tail) in enumerate(zip(setups, head.players, strict=True)):

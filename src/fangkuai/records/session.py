@@ -1,7 +1,9 @@
 """A game or a match from its start to its result."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Annotated
 
 from ..engine.events import Locked, Rewound, Swept
@@ -33,6 +35,8 @@ class Progress:
     assisted: bool = False
     """Whether a cheat, an undo, a hint or a prepared start keeps it out of the ranking."""
     by_bot: bool = False
+    borrowed: bool = False
+    """Whether it began in a replay, whose rules may be anyone's."""
     fixed_seed: bool = False
     """Whether the player chose the seed, so that a retry keeps it."""
 
@@ -49,6 +53,15 @@ class Session:
     def start(cls, setup: Setup, by_bot: bool = False) -> "Session":
         progress = Progress(assisted=setup.board is not None, by_bot=by_bot)
         return cls([Game.start(setup) for _ in range(2 if setup.rules.rounds else 1)], progress, [])
+
+    @classmethod
+    def from_replay(cls, replays: Sequence[Replay], piece: int) -> "Session":
+        """Take over a recorded round as one of the first player's pieces comes into play."""
+        progress, turns = Progress(assisted=True, borrowed=True), replays[0].turns()
+        for _game, locked in islice(turns, piece):
+            progress.stats.count(locked, replays[0].setup.rules)
+        game, _locked = next(turns)
+        return cls([game, *(replay.game_at(game.time) for replay in replays[1:])], progress, [])
 
     @property
     def rules(self) -> Rules:
@@ -80,7 +93,9 @@ class Session:
         for player, event in report:
             if player == 0 and isinstance(event, Locked):
                 self.progress.stats.count(event, self.rules)
-            elif isinstance(event, Rewound) or (isinstance(event, Swept) and self.rules.cheat):
+            elif isinstance(event, Rewound):
+                self.progress.assisted, self.progress.stats.lines = True, self.games[0].lines
+            elif isinstance(event, Swept) and self.rules.cheat:
                 self.progress.assisted = True
 
     def next_round(self) -> None:

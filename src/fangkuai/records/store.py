@@ -5,6 +5,8 @@ from bisect import bisect_left, insort
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, Protocol
 
+from .documents import NewerError
+
 Changes = Mapping[str, str | None]
 """New values by key. None deletes."""
 AFTER_ALL = "\U0010ffff"
@@ -74,4 +76,4 @@ def set_aside(store: Store, keys: list[str], reason: Exception) -> None:
     stamp = time.time_ns()
     moved = {f"aside/{stamp}/{key}": store.get(key) for key in keys}
     store.write(moved | dict.fromkeys(keys))
-    store.problems.append(Problem("damaged", f"{keys[0]}: {reason}"))
+    store.problems.append(Problem("newer" if isinstance(reason, NewerError) else "damaged", keys[0]))

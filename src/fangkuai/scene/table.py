@@ -80,9 +80,11 @@ class Table:
             if column.h - hud.queue_height(style, layout, panels) < 2.4 * column.w + 28 * style.unit:
                 panels = panels._replace(previews=panels.previews[:2])
             mine, below = mine._replace(panels=panels), hud.queue_height(style, layout, panels)
-        wins = fields[1].caption.rpartition(" ")[2]
         corner = box(column.x, column.y + below, column.w, max(column.h - below, 60 * style.unit))
-        return [(mine, layout), plan(fields[1]._replace(caption=wins), corner, has_panels=False)]
+        return [
+            (mine, layout),
+            plan(fields[1]._replace(caption=fields[1].short_caption), corner, has_panels=False),
+        ]
 
     def _words(self, style: Style, view: View, now: float) -> list[Op]:
         ops: list[Op] = []

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ...engine.rules import Rules
+from ...modes import DEFAULT
 from .. import bindings
 from ..screen import PageScreen
 from ..texts import _
@@ -28,38 +29,43 @@ class Help(PageScreen):
             Heading(_("Gestures") if self.app.device == "touch" else _("Keys")),
             KeyList(self._gestures() if self.app.device == "touch" else self._keys()),
         ]
-        if self._rules is None or self._rules.finesse:
-            for title, text in (
-                (_("Hold"), _("Put a piece aside for later, once for each piece.")),
-                (
-                    _("T-spin"),
-                    _(
-                        "Turn a T into a slot with three filled corners. "
-                        "It scores far more than a plain clear."
-                    ),
-                ),
-                (_("Back-to-back"), _("A quad or a T-spin clear after another scores half as much again.")),
-                (
-                    _("Finesse"),
-                    _("The share of pieces that you placed with the fewest keys. Zen has a trainer for it."),
-                ),
-            ):
-                body += [Heading(title), Paragraph(text)]
-        body += [
-            Heading(_("Review")),
-            Paragraph(_("After a game, it shows the pieces that mattered, and lets you try them again.")),
-        ]
+        rules = self._rules or self.app.modes[DEFAULT]
+        topics = (
+            (rules.hold, _("Hold"), _("Put a piece aside for later, once for each piece.")),
+            (
+                any(shape.spins for shape in rules.shapes.values()),
+                _("T-spin"),
+                _("Turn a T into a slot with three filled corners. It scores far more than a plain clear."),
+            ),
+            (
+                rules.back_to_back,
+                _("Back-to-back"),
+                _("A quad or a T-spin clear after another scores half as much again."),
+            ),
+            (
+                rules.finesse,
+                _("Finesse"),
+                _("The share of pieces that you placed with the fewest keys. Zen has a trainer for it."),
+            ),
+            (
+                True,
+                _("Review"),
+                _("After a game, it shows the pieces that mattered, and lets you try them again."),
+            ),
+        )
+        for applies, title, text in topics:
+            body += [Heading(title), Paragraph(text)] * applies
         return Page(_("Help"), tuple(body), (Item(_("Back"), self.app.pop),), style="report", has_back=False)
 
     def _keys(self) -> tuple[Hint, ...]:
         app, rules = self.app, self._rules
-        keymap = app.settings.keymap("pad" if app.device == "pad" else "solo")
-        known = {*(bindings.commands_of(rules) if rules else bindings.COMMANDS)} - {"mute", "fullscreen"}
-        known |= {
-            name
-            for name, needs in (("mute", "sound"), ("fullscreen", "fullscreen"))
-            if needs in app.host.abilities
-        }
+        keymap = app.settings.keymap(app.keymap_name)
+        abilities = app.host.abilities
+        known = (
+            bindings.commands_of(rules) | bindings.switches(abilities)
+            if rules
+            else bindings.all_commands(abilities)
+        )
         hints = []
         for command, codes in keymap.items():
             own = [key.upper() for key, action in rules.keys.items() if action == command] if rules else []

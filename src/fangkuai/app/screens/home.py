@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from ...engine.board import Board
 from ...engine.round import Round
 from ...engine.tables import NEVER
-from ...modes import Rules
-from ...records import history, journal
+from ...modes import DEFAULT, Rules
+from ...records import journal
 from ...records.game import Game
 from .. import wording
 from ..driver import Driver
@@ -17,7 +17,7 @@ from ..texts import _
 from ..view import Field, Item, Page
 from . import play
 from .help import Help
-from .modes import ModeList, ModePage, summary
+from .modes import ModeList, ModePage, continue_item
 from .records import Records
 from .settings import SettingsHome
 
@@ -38,7 +38,14 @@ class Home(PageScreen):
 
     def build(self) -> Page:
         app = self.app
-        items = [self._first_item()]
+        saves = journal.saved_games(app.store)
+        # The latest game, and any whose mode has no page to list it, such as one played from a file.
+        items = [
+            continue_item(app, head, head is saves[0])
+            for head in saves
+            if head is saves[0] or head.mode not in app.modes
+        ]
+        items = items or [self._play_item()]
         for mode in app.modes.values():
             if mode.menu == "main":
                 open_mode = partial(self._open, ModePage, mode)
@@ -111,19 +118,14 @@ class Home(PageScreen):
         self._seat = Seat(self.app, Game(level=4, board=Board.parse(SHOWCASE_START)), audible=False)
         self._driver = None
 
-    def _first_item(self) -> Item:
+    def _play_item(self) -> Item:
         app = self.app
-        if saves := journal.saved_games(app.store):
-            return Item(
-                _("Continue"), partial(play.resume, app, saves[0]), detail=summary(saves[0]), primary=True
-            )
-        rules = app.remembered(app.modes.get(app.settings.last_mode) or next(iter(app.modes.values())))
+        rules = app.remembered(app.modes.get(app.settings.last_mode) or app.modes[DEFAULT])
         detail = wording.mode(rules.title, rules.chosen, app.modes[rules.name])
         return Item(_("Play"), partial(play.start, app, rules), detail=detail, primary=True)
 
     def _best(self, mode: Rules) -> str:
-        best = self.app.history.best(history.table_name(mode.name, self.app.remembered(mode).chosen), 1)
-        return _("Best {result}", result=wording.result(best[0])) if best else ""
+        return wording.best(self.app.history.best_at(self.app.remembered(mode)))
 
     def _open(self, screen: type[PageScreen], *arguments: object) -> None:
         self.app.push(screen(self.app, *arguments))

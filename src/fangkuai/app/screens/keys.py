@@ -19,7 +19,7 @@ class KeyBindings(PageScreen):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
         self._names = [name for name in KEYMAP_LABELS if name != "pad" or "gamepad" in app.host.abilities]
-        self._name = "pad" if app.device == "pad" else "solo"
+        self._name = app.keymap_name
         self._waiting: tuple[str, int] | None = None
         """The command that the next key is for, and until when."""
 
@@ -28,8 +28,10 @@ class KeyBindings(PageScreen):
         return self._waiting is not None
 
     def build(self) -> Page:
-        items = []
+        items, known = [], bindings.all_commands(self.app.host.abilities)
         for command, codes in self.app.settings.keymap(self._name).items():
+            if command not in known:
+                continue
             keys = " / ".join(map(self.app.label, codes)) or "–"
             waits = self._waiting and self._waiting[0] == command
             items.append(

@@ -7,7 +7,7 @@ from ...engine.board import Cell
 from ...engine.errors import FangkuaiError
 from ...engine.well import Placement
 from ...modes import Rules
-from ...records import history, journal
+from ...records import journal
 from ...records.game import Game
 from ...records.journal import Head
 from .. import texts, wording
@@ -21,8 +21,6 @@ from .confirm import Confirm
 if TYPE_CHECKING:
     from ..app import App
 
-MOST_SAVES_SHOWN = 3
-
 
 def summary(head: Head) -> str:
     """An unfinished game in a few words."""
@@ -34,16 +32,19 @@ def summary(head: Head) -> str:
     return " · ".join([_(head.title), *level, f"{state.score:,}", texts.clock(position.clock.now)])
 
 
+def continue_item(app: "App", head: Head, primary: bool) -> Item:
+    return Item(_("Continue"), partial(play.resume, app, head), detail=summary(head), primary=primary)
+
+
 @lru_cache(maxsize=16)
 def preview(rules: Rules) -> Field:
     """A game a few pieces in, to show a mode's board and look."""
     game = Game(rules, seed=5)
     for _piece in range(min(40, rules.width * rules.height // 14) // (1 + bool(rules.rubble))):
         filled = {(x, y) for x, y, _letter in game.board.cells()}
-        lowest = min(game.placements(), key=partial(_untidiness, filled, rules.width - 1))
+        lowest = min(game.placements(), key=partial(_untidiness, filled, rules.width - 1), default=None)
         placed = game.copy()
-        placed.place(lowest)
-        if placed.over:
+        if lowest is None or (placed.place(lowest) and placed.over):
             break
         game = placed
     piece, ghost = game.piece, game.ghost
@@ -93,14 +94,11 @@ class ModePage(PageScreen):
         app, rules = self.app, self.rules
         saves = [head for head in journal.saved_games(app.store) if head.mode == rules.name]
         body: list[Block] = [Paragraph(_(rules.origin or rules.about))]
-        for head in saves[:MOST_SAVES_SHOWN]:
-            resume = partial(play.resume, app, head)
-            body.append(Item(_("Continue"), resume, detail=summary(head), primary=head is saves[0]))
+        body += [continue_item(app, head, head is saves[0]) for head in saves]
         if saves:
             body.append(Item(_("New game"), partial(self._replace, saves[0])))
         else:
-            best = app.history.best(history.table_name(rules.name, rules.chosen), 1)
-            detail = _("Best {result}", result=wording.result(best[0])) if best else ""
+            detail = wording.best(app.history.best_at(rules))
             body.append(Item(_("Play"), partial(play.start, app, rules), detail=detail, primary=True))
         for name, choice in rules.chosen.items():
             step = partial(self._step, name)

@@ -40,7 +40,7 @@ class Pause(PageScreen):
         return Page(_("Paused"), tuple(items), kicker=_(session.rules.title), has_back=False)
 
     def press(self, key: Press) -> None:
-        command = None if key.repeat else self.app.command(key, ("pause", "retry"))
+        command = None if key.repeat else self.shortcut(key, ("pause", "retry"))
         if command == "pause":
             self.back()
         elif command == "retry":

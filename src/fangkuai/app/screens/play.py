@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING
 from ...engine.events import Locked, Rewound
 from ...engine.round import Report
 from ...engine.tables import NEVER
-from ...engine.well import Setup
 from ...modes import Rules
-from ...records import history
 from ...records.game import Game, fresh_seed
 from ...records.history import Record
 from ...records.journal import Head, Journal
@@ -20,7 +18,7 @@ from ..gestures import Stroke
 from ..screen import FRAME, Phase, Press, Screen
 from ..seat import Seat
 from ..texts import _
-from ..view import Field, Page, Paragraph, View
+from ..view import Field, Hint, Page, Paragraph, View
 
 if TYPE_CHECKING:
     from ..app import App
@@ -41,10 +39,17 @@ def start(app: "App", rules: Rules, by_bot: bool = False) -> None:
 
 def start_again(app: "App", session: Session) -> None:
     """The same mode and start, with new pieces unless the player chose the seed."""
-    first: Setup = session.earlier[0][0].setup if session.earlier else session.games[0].setup
-    setup = first._replace(seed=first.seed if session.progress.fixed_seed else fresh_seed())
-    again = Session.start(setup._replace(handling=app.settings.handling), session.progress.by_bot)
-    again.progress.fixed_seed = session.progress.fixed_seed
+    progress = session.progress
+    if progress.borrowed and session.rules.name in app.modes:
+        start(app, app.remembered(app.modes[session.rules.name]))
+        return
+    first = session.earlier[0][0].setup if session.earlier else session.games[0].setup
+    setup = first._replace(
+        seed=first.seed if progress.fixed_seed else fresh_seed(), handling=app.settings.handling
+    )
+    again = Session.start(setup, progress.by_bot)
+    again.progress.fixed_seed, again.progress.borrowed = progress.fixed_seed, progress.borrowed
+    again.progress.assisted |= progress.borrowed
     app.go(Play(app, again, beats=1))
 
 
@@ -61,9 +66,10 @@ class Play(Screen):
         super().__init__(app)
         self.session = session
         rules, by_bot = session.rules, session.progress.by_bot
-        self._bots = ({0: 0} if by_bot else {}) | (
-            {1: rules.opponent} if rules.rounds and (rules.opponent or by_bot) else {}
-        )
+        self._bots = {0: 0} if by_bot else {}
+        """The bot's level for each player that it plays."""
+        if len(session.games) == 2 and (rules.opponent or by_bot):
+            self._bots[1] = rules.opponent
         self.controls = Controls(app, rules, max(1, len(session.games) - len(self._bots)))
         self._journal = None if by_bot else journal or Journal(app.store, session)
         self._beats = beats
@@ -72,8 +78,8 @@ class Play(Screen):
         self._retry_until = -1
         self._strokes: dict[int, Stroke] = {}
         self._record: Record | None = None
-        best = app.history.best(history.table_name(rules.name, rules.chosen), 1)
-        self._best = best[0].stats if best else None
+        best = app.history.best_at(rules, session.games[0].setup.level)
+        self._best = best.stats if best else None
         self._begin_round()
 
     @property
@@ -181,7 +187,7 @@ class Play(Screen):
             return View(
                 Page(_("Paused"), (Paragraph(_("Play goes on when you come back.")),), has_back=False)
             )
-        key_names = None if self.app.device == "touch" else self.controls.keys
+        key_names = None if self.app.device == "touch" else self.app.key_for
         return View(
             fields=tuple(self._field(player) for player in range(len(self._seats))),
             hints=self._hints,
@@ -192,9 +198,7 @@ class Play(Screen):
 
     def refresh(self) -> None:
         watching = 0 in self._bots
-        self._hints = tuple(
-            hint for hint in self.controls.hints() if not watching or hint.label == _("Pause")
-        )
+        self._hints = (Hint(self.app.key_for("pause"), _("Pause")),) if watching else self.controls.hints()
         self._buttons = self.controls.buttons()[: 1 if watching else None]
 
     def _begin_round(self) -> None:
@@ -235,7 +239,7 @@ class Play(Screen):
             self.retry()
         else:
             self._retry_until = self.app.now + SECOND_PRESS
-            self.app.tell(_("Press {key} again to start over", key=self.controls.keys("retry")), urgent=True)
+            self.app.tell(_("Press {key} again to start over", key=self.app.key_for("retry")), urgent=True)
 
     def _report(self, report: Report) -> None:
         if not report:
@@ -269,13 +273,14 @@ class Play(Screen):
     def _keep_record(self) -> None:
         removal = self._journal.removal() if self._journal else {}
         self._journal = None
-        self._record = Record.of(self.session, self.app.settings.name)
-        self.app.history.add(self._record, self.session.recording(), removal)
+        record = Record.of(self.session, self.app.settings.name)
+        self._record = self.app.history.add(record, self.session.recording(), removal)
 
     def _move_on(self) -> None:
         from .results import Results
 
         if self._record:
+            self.app.store.flush()  # A game whose results have shown is safe.
             self.app.go(Results(self.app, self._record, self.session))
         else:
             self.session.next_round()
@@ -293,10 +298,11 @@ class Play(Screen):
         session, seat = self.session, self._seats[player]
         own = session.progress.stats if player == 0 else None
         numbers = hud.numbers(seat.game, self.app.host.clock_step, own, self._best)
-        wins, rounds = session.wins[player], session.rules.rounds
-        caption = f"{self._name(player)}  {'●' * wins}{'○' * (rounds - wins)}" if rounds else ""
-        caption = caption or (_("The bot is playing") if player in self._bots else "")
-        return seat.field(numbers, caption)._replace(outlines=() if player else self._coach.outlines)
+        field = seat.field(numbers, _("The bot is playing") if player in self._bots else "")
+        if len(session.games) == 2:
+            wins = "●" * session.wins[player] + "○" * (session.rules.rounds - session.wins[player])
+            field = field._replace(caption=f"{self._name(player)}  {wins}", short_caption=wins)
+        return field if player else field._replace(outlines=self._coach.outlines)
 
     def _banner(self) -> str:
         session, left = self.session, self._starts_at - self.app.now

@@ -65,8 +65,8 @@ class Results(PageScreen):
         title = _("Not finished") if unfinished else wording.result(record)
         if record.rank_by == "lines":
             title = _("{count} rows", count=title)
-        if session and len(session.games) == 2:
-            title = "{} : {}".format(*session.wins)
+        if record.wins:
+            title = "{} : {}".format(*record.wins)
         return Page(
             title,
             (Tiles(self._figures()), standings(app.history, record.table, record)),
@@ -78,12 +78,12 @@ class Results(PageScreen):
         )
 
     def hints(self) -> tuple[Hint, ...]:
-        keys = self.app.settings.keymap("pad" if self.app.device == "pad" else "solo")["retry"]
-        retry = (Hint(self.app.label(keys[0]), _("Retry")),) if self.session and keys else ()
+        key = self.app.key_for("retry")
+        retry = (Hint(key, _("Retry")),) if self.session and key else ()
         return (*super().hints(), *retry)
 
     def press(self, key: Press) -> None:
-        if self.session and not key.repeat and self.app.command(key, ("retry",)):
+        if self.session and not key.repeat and self.shortcut(key, ("retry",)):
             play.start_again(self.app, self.session)
         elif key.code != "Space":  # It was the drop key a moment ago, and may still be going.
             super().press(key)

@@ -8,15 +8,14 @@ from ...engine.errors import FangkuaiError
 from ...engine.handling import Action
 from ...engine.routes import press
 from ...engine.tables import NEVER
-from ...records.game import Game
 from ...records.replay import Replay
-from ...records.session import Progress, Session
+from ...records.session import Session
 from .. import wording
-from ..coach import spell
-from ..controls import Controls
+from ..coach import analyse, spell
 from ..screen import PageScreen
-from ..texts import _, later
-from ..view import Block, Card, Field, Item, Page, Paragraph, Tone
+from ..texts import _
+from ..view import Block, Card, Field, Item, Page, Paragraph
+from ..wording import VERDICTS
 from .play import Play
 
 if TYPE_CHECKING:
@@ -24,17 +23,6 @@ if TYPE_CHECKING:
     from ..app import App
 
 KEY_TIME = 450_000
-VERDICTS: dict[str, tuple[str, Tone]] = {
-    "mistake": (later("Mistake"), "bad"),
-    "keys": (later("Wasted keys"), "accent"),
-    "good": (later("Good move"), "good"),
-}
-
-
-def analyse(replay: Replay) -> Generator[float, None, list["Mark"]]:
-    from ...bot.review import review
-
-    return review(replay.turns(), len(replay.lock_times))
 
 
 class Review(PageScreen):
@@ -98,7 +86,7 @@ class Review(PageScreen):
         advice = wording.phrase(mark.advice) if mark.advice else ""
         body: list[Block] = [timeline, Card(_(verdict), tone, wording.phrase(mark.sentence), advice)]
         if self._keys_from != NEVER:
-            names = None if self.app.device == "touch" else Controls(self.app, self._game.rules).keys
+            names = None if self.app.device == "touch" else self.app.key_for
             body.append(Paragraph(spell(mark.keys, names, drop=self._game.rules.hard_drop), "accent"))
         for number, other in enumerate(self._marks):
             show, label = partial(self._show, number), wording.phrase(other.headline)
@@ -145,8 +133,4 @@ class Review(PageScreen):
         self._keys_from = self.app.now
 
     def _retry(self) -> None:
-        games: list[Game] = [
-            self._game.copy(),
-            *(replay.game_at(self._game.time) for replay in self._replays[1:]),
-        ]
-        self.app.go(Play(self.app, Session(games, Progress(assisted=True), [])))
+        self.app.go(Play(self.app, Session.from_replay(self._replays, self._marks[self._shown].index)))

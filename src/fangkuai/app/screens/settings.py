@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...engine.board import Board
+from ...modes import DEFAULT
 from ...records.export import export_all
 from ...records.game import Game
 from .. import files, skins, texts
@@ -94,16 +95,13 @@ class FileList(PageScreen):
         self._paths = paths
 
     def build(self) -> Page:
-        how = _(
-            "These are the Fangkuai files among your downloads. "
-            "Any other can be dropped on the window, or named to the fangkuai command."
-        )
+        how = [Paragraph(_("These are the Fangkuai files among your downloads."))]
+        if "pixels" in self.app.host.abilities:
+            how.append(Paragraph(_("Any other file can be dropped on the window.")))
         items = (
             Item(texts.printable(path.name), partial(files.open_file, self.app, path)) for path in self._paths
         )
-        return Page(
-            _("Open a file"), (Paragraph(how), *items), (Item(_("Back"), self.app.pop),), has_back=False
-        )
+        return Page(_("Open a file"), (*how, *items), (Item(_("Back"), self.app.pop),), has_back=False)
 
 
 class Section(PageScreen):
@@ -115,7 +113,7 @@ class Section(PageScreen):
         return Page(_(SECTIONS[self.section]), tuple(section_items(self.app, self.section)))
 
     def fields(self) -> tuple[Field, ...]:
-        return (preview(next(iter(self.app.modes.values()))),)
+        return (preview(self.app.modes[DEFAULT]),)
 
 
 class HandlingTest(Section):
@@ -123,9 +121,7 @@ class HandlingTest(Section):
 
     def __init__(self, app: "App", section: str) -> None:
         super().__init__(app, section)
-        rules = next(iter(app.modes.values())).replace(
-            top_out="sweep", goal_lines=0, level_up="never", height=14
-        )
+        rules = app.modes[DEFAULT].replace(top_out="sweep", goal_lines=0, level_up="never", height=14)
         self._seat = Seat(app, Game(rules, board=Board.parse("XXX....XXX")))
         self._controls = Controls(app, rules)
         self._testing = False
@@ -133,7 +129,16 @@ class HandlingTest(Section):
     def build(self) -> Page:
         label = _("Stop testing") if self._testing else _("Test them")
         body = (Item(label, self._toggle, primary=True), *section_items(self.app, self.section))
-        return Page(_(SECTIONS[self.section]), body, style="study")
+        note = (
+            ()
+            if self.app.host.reports_releases
+            else (
+                Paragraph(
+                    _("This terminal does not report key releases, so its own key repeat applies."), "accent"
+                ),
+            )
+        )
+        return Page(_(SECTIONS[self.section]), (*body, *note), style="study")
 
     def fields(self) -> tuple[Field, ...]:
         return (self._seat.field(),)
@@ -141,7 +146,7 @@ class HandlingTest(Section):
     def hints(self) -> tuple[Hint, ...]:
         if not self._testing:
             return super().hints()
-        return (Hint(self._controls.keys("pause"), _("Stop testing")), *self._controls.hints()[:4])
+        return (Hint(self.app.key_for("pause"), _("Stop testing")), *self._controls.hints()[:4])
 
     def view(self) -> View:
         if self._testing and self.app.device == "touch":

@@ -66,5 +66,5 @@ AXES: dict[int, dict[int, str]] = {
 def labels() -> dict[str, str]:
     """What the keyboard's layout prints on each key: Latin, Greek or Cyrillic."""
     # Indexing this wrapper by a key code is pygame's only way to SDL's map from codes to positions.
-    positions = pygame.key.ScancodeWrapper(range(512))
+    positions = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
     return {CODES[positions[key]]: chr(key) for key in range(0x21, 0x500) if positions[key] in CODES}

@@ -12,6 +12,7 @@ from ...app import files
 from ...app.app import App
 from ...app.screen import FRAME, Phase
 from ...app.texts import ASSETS
+from ...engine.errors import FangkuaiError
 from ...records.store import Store
 from ...scene.stage import Stage
 from ..computer import Computer
@@ -42,7 +43,10 @@ class Desktop(Computer):
         return keys.labels().get(code) if pygame.display.get_init() else None
 
     def copy(self, text: str) -> None:
-        pygame.scrap.put_text(text)
+        try:
+            pygame.scrap.put_text(text)
+        except pygame.error as error:
+            raise FangkuaiError(str(error)) from None
 
     def measure_picture(self, path: Path) -> tuple[int, int] | None:
         try:

@@ -110,6 +110,7 @@ class Loop:
                 self.app.suspend("focus", not event.gained)
             else:
                 self._press(self._repeats.sift(event, now, self._drop_keys()))
+        self.host.reports_releases = decoder.reports_releases
 
     def _drop_keys(self) -> list[str]:
         fields = self._painter.view.fields
