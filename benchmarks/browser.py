@@ -102,7 +102,7 @@ def many_games(folder: Path) -> Path:
         session.games[0].place(Bot(0).choose(session.games[0]))
     record, recording = Record.of(session, "Ann"), session.recording()
     for score in range(GAMES):
-        History(store).add(replace(record, id=fresh_id(), score=score), recording)
+        History(store).add(replace(record, id=fresh_id(), score=score), recording, {})
     (path := folder / "games.json").write_text(export_all(store, folder))
     return path
 
