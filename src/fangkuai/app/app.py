@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any, Literal
 
 from ..engine.errors import FangkuaiError
@@ -56,7 +57,7 @@ class App:
         self._messages: deque[str] = deque(maxlen=8)
         self._message_ends = NEVER
         self.stack: list[Screen] = []
-        self.apply_settings()
+        self._apply_settings()
         self.load_modes()
         self.push(Home(self))
 
@@ -66,8 +67,10 @@ class App:
         """`now` is microseconds on any clock that never goes back."""
         if self._origin is None:
             self._origin = now
-        self._origin += max(0, now - self._origin - max(self.now, self._due) - LONGEST_LAG)
         elapsed = max(0, now - self._origin - self.now)
+        if elapsed > LONGEST_LAG:
+            lost = max(0, elapsed - max(0, self._due - self.now) - LONGEST_LAG)
+            self._origin, elapsed = self._origin + lost, elapsed - lost
         self.now += elapsed
         if self.now >= self._message_ends:
             self._next_message()
@@ -110,14 +113,17 @@ class App:
 
     # Input
 
-    def key(self, code: str, down: bool, pad: int | None = None, chord: bool = False) -> None:
-        """Going down again with no release is a repeat. `chord` is whether Ctrl, Alt or Meta is held."""
+    def key(self, code: str, down: bool, pad: int | None = None, chord: bool = False) -> bool:
+        """Going down again with no release is a repeat. `chord` is whether Ctrl, Alt or Meta is held.
+
+        Returns whether it was a press of one of the game's keys, which the platform should then leave alone.
+        """
         if not down:
             self._down.discard((code, pad))
             self.screen.release(code, pad)
-            return
+            return False
         if chord and not code.startswith(MODIFIERS) and not self._plays_with_modifier():
-            return
+            return False
         self.use("keyboard" if pad is None else "pad")
         press = Press(code, pad, repeat=(code, pad) in self._down)
         self._down.add((code, pad))
@@ -129,6 +135,7 @@ class App:
                 self.tell(_("Sound off") if self.settings.mute else _("Sound on"), urgent=True)
         elif not switch and not self.suspensions:
             self.screen.press(press)
+        return self.command(press, bindings.COMMANDS) is not None
 
     def use(self, device: Literal["keyboard", "pad", "touch"]) -> None:
         """Note what the player plays with. Any input also shows that the app has the focus."""
@@ -227,10 +234,15 @@ class App:
         if value != getattr(self.settings, name):
             setattr(self.settings, name, value)
             settings.save(self.store, name, value)
-            self.apply_settings(with_skin=name == "skin")
+            self._apply_settings(with_skin=name == "skin")
             self.screen.refresh()
 
-    def apply_settings(self, with_skin: bool = True) -> None:
+    def reload_settings(self) -> None:
+        """After an import, or a change by another copy. Full screen stays as this window has it."""
+        self.settings = replace(settings.load(self.store), fullscreen=self.settings.fullscreen)
+        self._apply_settings()
+
+    def _apply_settings(self, with_skin: bool = True) -> None:
         chosen = self.settings
         texts.use(self.host.language if chosen.language == "auto" else chosen.language)
         if with_skin:

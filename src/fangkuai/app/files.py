@@ -11,7 +11,7 @@ from ..modes import Rules
 from ..records import documents, export
 from ..records.fumen import write_fumen
 from ..records.replay import read_recording
-from . import settings, skins
+from . import skins
 from .texts import _
 
 if TYPE_CHECKING:
@@ -54,8 +54,7 @@ def _open_document(app: "App", text: str) -> None:
         app.push(Viewer(app, read_recording(text)))
         return
     added = export.import_all(app.store, app.host.folder, text)
-    app.settings = settings.load(app.store)
-    app.apply_settings()
+    app.reload_settings()
     app.load_modes()
     app.tell(_("Added. Games: {games}. Unfinished: {saves}. Files: {files}.", **added._asdict()), urgent=True)
 

@@ -21,8 +21,10 @@ from ..engine.events import (
 from ..engine.game import Game
 from ..engine.rules import Rules
 from ..engine.tables import NEVER
+from ..records.stats import Stats
+from . import hud
 from .texts import _, later
-from .view import Callout, Field, Panels, Stat, Tone
+from .view import Callout, Field, Panels, Tone
 
 if TYPE_CHECKING:
     from .app import App
@@ -52,6 +54,7 @@ class Seat:
         self._callout: Callout | None = None
         self._clearing: Locked | None = None
         self._was_in_danger = self.in_danger
+        self._panels: tuple[object, Panels] | None = None
 
     @property
     def in_danger(self) -> bool:
@@ -91,16 +94,29 @@ class Seat:
             if self._was_in_danger and self.audible:
                 self.app.play("danger")
 
-    def field(
-        self, stats: tuple[tuple[Stat, ...], tuple[Stat, ...]] | None = None, caption: str = ""
-    ) -> Field:
-        """Without `stats`, only the well."""
-        game, rules = self.game, self.game.rules
-        panels = None
-        if stats:
-            held = game.piece_at(game.state.held, 0, 0) if game.held else None
+    def panels(self, stats: Stats | None = None, best: Stats | None = None) -> Panels:
+        """Most frames change nothing in them, so they are made again only when they must be."""
+        game, s, step = self.game, self.game.state, self.app.host.clock_step
+        facts = (
+            game.time // step,
+            s.pieces,
+            s.score,
+            s.queue,
+            s.held,
+            s.can_hold,
+            s.live,
+            s.over,
+            self.app.settings.language,
+        )
+        if self._panels is None or self._panels[0] != facts:
+            rules, held = game.rules, game.piece_at(s.held, 0, 0) if game.held else None
             hold_label, next_label = _("Hold") if rules.hold else "", _("Next") if rules.previews else ""
-            panels = Panels(hold_label, held, game.state.can_hold, next_label, game.previews, *stats)
+            numbers = hud.numbers(game, step, stats, best)
+            self._panels = facts, Panels(hold_label, held, s.can_hold, next_label, game.previews, *numbers)
+        return self._panels[1]
+
+    def field(self, panels: Panels | None = None, caption: str = "") -> Field:
+        game, rules = self.game, self.game.rules
         return Field(
             key=self.key,
             rules=rules,

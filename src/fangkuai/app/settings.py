@@ -81,7 +81,7 @@ class Settings:
     touch: str = _choice(
         "",
         later("Touch controls"),
-        {"buttons": later("Buttons and gestures"), "gestures": later("Gestures")},
+        {"buttons": later("Buttons"), "gestures": later("Gestures")},
         "touch",
     )
 

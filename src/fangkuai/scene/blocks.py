@@ -58,7 +58,7 @@ def _card(pen: Pen, card: Card, x: float, y: float, wide: float) -> float:
 
 def _tiles(pen: Pen, tiles: Tiles, x: float, y: float, wide: float) -> float:
     u, count = pen.u, len(tiles.stats)
-    lines = math.ceil(count / max(1, int(wide / (104 * u))))
+    lines = math.ceil(count / max(1, int(wide / max(104 * u, pen.pixels(11.5) * 8.6))))
     columns, high = math.ceil(count / lines), max(64 * u, pen.pixels(12) * 3.6)
     for number, stat in enumerate(tiles.stats):
         line, column = divmod(number, columns)
@@ -73,7 +73,7 @@ def _tiles(pen: Pen, tiles: Tiles, x: float, y: float, wide: float) -> float:
 
 def _standings(pen: Pen, standings: Standings, x: float, y: float, wide: float) -> float:
     u = pen.u
-    row = max(36 * u, pen.pixels(15) * 1.2 + pen.pixels(11) * 1.2)
+    row = max(36 * u, pen.pixels(15) * 1.35 + pen.pixels(11) * 1.35)
     if wide > 560 * u:
         high, split = 42 * u + 5 * row, wide * 0.52
         _graph(pen, standings.graph, box(x, y, split, high))

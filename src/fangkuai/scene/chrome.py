@@ -83,10 +83,12 @@ def _button_row(
             (theme.highlight, theme.on_highlight) if command == "hard_drop" else (theme.frame, theme.text)
         )
         pen.rect(place, mix(fill, ink, 0.3) if command in down else fill, 16)
-        size = 26 if len(labels[command]) == 1 else 16
-        pen.text(
-            labels[command], place.x + place.w / 2, place.y + place.h / 2, size, ink, True, 0.5, place.w - gap
-        )
+        label, room = labels[command], place.w - gap
+        size = 26 if len(label) == 1 else 16
+        lines = label.split(maxsplit=1) if pen.width(label, size * 0.85, True) > room else [label]
+        for count, line in enumerate(lines):
+            middle = place.y + place.h / 2 + (count - (len(lines) - 1) / 2) * pen.pixels(size) * 1.15
+            pen.text(line, place.x + place.w / 2, middle, size, ink, True, 0.5, room)
         pen.targets.append(Target(place.inset(*[-gap / 2] * 4), "control", command=command))
 
 

@@ -61,9 +61,9 @@ class Stage:
         app = self.app
         if app.busy or self._pointers.gliding:
             return 0
-        wait = min(
-            self._table.next_change * 1e6 - app.now, app.wait if app.wait is not None else float("inf")
-        )
+        wait = self._table.next_change * 1e6 - app.now
+        if wait > 0 and (asked := app.wait) is not None:
+            wait = min(wait, asked)
         return None if wait == float("inf") else 0 if wait <= FRAME else int(wait)
 
     def frame(self) -> list[Patch]:

@@ -70,7 +70,7 @@ class Table:
 
         if len(fields) < 2:
             return [plan(field, area) for field in fields]
-        if area.w > area.h * 0.9:
+        if area.w > area.h * 1.25:
             half = area.w / 2 + 2 * style.unit
             return [plan(fields[0], area.inset(0, 0, half, 0)), plan(fields[1], area.inset(half, 0, 0, 0))]
         # Upright, the other player's well is small, and goes under the queue.

@@ -19,7 +19,7 @@ def rim(cell: int, style: Style) -> int:
 
 def headroom(rules: Rules) -> float:
     """Rows to leave above a well, for the part of a piece that is there."""
-    return 1.1 if rules.hidden_rows and rules.spawn_above > 0 else 0.2
+    return 1.25 if rules.hidden_rows and rules.spawn_above > 0 else 0.2
 
 
 def largest_cell(rules: Rules, width: float, height: float) -> int:

@@ -10,7 +10,7 @@ from ...records.game import Game, fresh_seed
 from ...records.history import Record
 from ...records.journal import Head, Journal
 from ...records.session import Session
-from .. import hud, texts
+from .. import texts
 from ..coach import Coach
 from ..controls import ACTIONS, REPEATING, Controls
 from ..driver import Driver
@@ -297,8 +297,9 @@ class Play(Screen):
     def _field(self, player: int) -> Field:
         session, seat = self.session, self._seats[player]
         own = session.progress.stats if player == 0 else None
-        numbers = hud.numbers(seat.game, self.app.host.clock_step, own, self._best)
-        field = seat.field(numbers, _("The bot is playing") if player in self._bots else "")
+        field = seat.field(
+            seat.panels(own, self._best), _("The bot is playing") if player in self._bots else ""
+        )
         if len(session.games) == 2:
             wins = "●" * session.wins[player] + "○" * (session.rules.rounds - session.wins[player])
             field = field._replace(caption=f"{self._name(player)}  {wins}", short_caption=wins)

@@ -11,7 +11,7 @@ from ...engine.tables import NEVER
 from ...records.game import Game
 from ...records.playback import Playback
 from ...records.replay import BOOKMARK_EVERY, Recording, write_recording
-from .. import files, hud, texts
+from .. import files, texts
 from ..bindings import MENU_KEYS
 from ..screen import FRAME, PageScreen, Press
 from ..seat import Seat
@@ -64,7 +64,7 @@ class Viewer(PageScreen):
         return Page(body=(timeline,), buttons=buttons, style="bar")
 
     def fields(self) -> tuple[Field, ...]:
-        return tuple(seat.field(hud.numbers(seat.game, self.app.host.clock_step)) for seat in self._seats)
+        return tuple(seat.field(seat.panels()) for seat in self._seats)
 
     def view(self) -> View:
         return View(fields=self.fields()) if self._bare else super().view()

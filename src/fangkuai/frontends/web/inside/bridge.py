@@ -2,14 +2,13 @@
 
 import gc
 import shutil
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from pathlib import Path
 from tempfile import mkdtemp
 
-from ....app import bindings, files, settings
+from ....app import files
 from ....app.app import App
-from ....app.screen import Phase, Press
+from ....app.screen import Phase
 from ....records.export import SETTINGS_KEY, add_file
 from ....records.store import Problem
 from ....scene.stage import Stage
@@ -59,12 +58,9 @@ class Bridge:
         left, top, right, bottom = insets
         self.stage.resize(width, height, density, (left, top, right, bottom))
 
-    def key(self, time: float, code: str, down: bool, chord: bool, pad: int | None = None) -> None:
+    def key(self, time: float, code: str, down: bool, chord: bool, pad: int | None = None) -> bool:
         self._advance(time)
-        self.app.key(code, down, pad, chord)
-
-    def is_bound(self, code: str) -> bool:
-        return self.app.command(Press(code), bindings.COMMANDS) is not None
+        return self.app.key(code, down, pad, chord)
 
     def pointer(self, time: float, pointer: int, phase: Phase, x: float, y: float, is_finger: bool) -> None:
         self._advance(time)
@@ -105,8 +101,7 @@ class Bridge:
             add_file(Path(folder, mode.name), mode.read_bytes())
         for path in picked:
             await self.host.preview(path)
-            with self._keeping_fullscreen():
-                files.open_file(self.app, path)
+            files.open_file(self.app, path)
         self.host.keep_files()
         shutil.rmtree(folder)
 
@@ -118,16 +113,8 @@ class Bridge:
             await self.host.restore_files()
             app.load_modes()
         if has_files or SETTINGS_KEY in keys:
-            with self._keeping_fullscreen():
-                app.settings = settings.load(app.store)
-            app.apply_settings()
+            app.reload_settings()
         self.refresh()
-
-    @contextmanager
-    def _keeping_fullscreen(self) -> Iterator[None]:
-        fullscreen = self.app.settings.fullscreen
-        yield
-        self.app.settings.fullscreen = fullscreen
 
     def _advance(self, time: float) -> None:
         """An event may be stamped earlier than a frame that was handled before it."""

@@ -63,10 +63,10 @@ function listenToKeys(game, wake) {
     if (!entry.hidden && edits) return entry.focus({ preventScroll: true });
     const chord = event.ctrlKey || event.altKey || event.metaKey;
     if (key.length === 1 && !chord && !event.shiftKey) labels.set(code, key);
-    if (!chord && (!/^(F\d|Audio|Media|Browser)/.test(code) || game.is_bound(code))) event.preventDefault();
     allowSound();
     held.add(code);
-    game.key(event.timeStamp, code, true, chord);
+    const isOurs = game.key(event.timeStamp, code, true, chord);
+    if (isOurs || !(chord || /^(F\d|Audio|Media|Browser)/.test(code))) event.preventDefault();
     wake();
   });
   addEventListener("keyup", (event) => {

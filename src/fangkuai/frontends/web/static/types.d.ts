@@ -55,8 +55,7 @@ interface Bridge {
   frame(time: number): string;
   think(): void;
   resize(width: number, height: number, density: number, ...insets: number[]): void;
-  key(time: number, code: string, down: boolean, chord: boolean, pad?: number): void;
-  is_bound(code: string): boolean;
+  key(time: number, code: string, down: boolean, chord: boolean, pad?: number): boolean;
   pointer(time: number, pointer: number, phase: string, x: number, y: number, isFinger: boolean): void;
   wheel(pixels: number): void;
   retype(text: string): void;
