@@ -143,9 +143,13 @@ def test_evolution_overwrites_nothing_that_it_did_not_make(tmp_path):
     assert out.read_text() == bred
 
 
-def local_cluster(count, **options):
+def local_cluster(count):
     return LocalCluster(
-        n_workers=count, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, **options
+        n_workers=count,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     )
 
 

@@ -139,7 +139,9 @@ def test_placements_play_as_in_plain_python_and_in_game(mode):
         while not game.over and game.pieces < 400:
             offered = {(p.hold, p.piece.turn, *p.landing[1:]): p for p in game.placements(hold=True)}
             listed = [tuple(row[:5]) for row in observation["landings"][observation["action_mask"] == 1]]
-            assert sorted(listed) == sorted(offered)
+            assert len(set(listed)) == len(listed) and set(listed) <= set(offered)
+            # Only a stack that reaches the spawn makes a piece travel further than `lock_resets` moves.
+            assert len(listed) == len(offered) or len(game.board.rows) >= game.rules.height
             best = np.argmax(observation["features"][: len(listed)].astype(int) @ DT10)
             action = best if chance.random() < care else chance.randrange(len(listed))
             chosen, before, lines = offered[listed[action]], observation, game.lines

@@ -145,7 +145,8 @@ def test_bad_actions_are_refused():
         with pytest.raises(ResetNeeded):
             either.step(action)
         either.reset()
-    for action in (-1, 9, 1.0, "left", None):
+    assert env.step(np.array(HARD_DROP))[0]["board"][-1].any()
+    for action in (-1, 9, 1.5, "left", None):
         with pytest.raises(FangkuaiError, match="from 0 to 8"):
             env.step(action)
         with pytest.raises(FangkuaiError, match="from 0 to 8"):

@@ -95,7 +95,8 @@ class SingleEnv(Env[Any, Any]):
         self._step = partial(step, games.states, games.setting, *views.values())
         self._board, self._pieces, self._others = views.pop("board"), views.pop("pieces"), views
         self._actions = task.actions
-        self._started = False
+        self._allowed: dict[int, int] = {}
+        """Empty until the first reset. One look-up is the cheapest check of both that and an action."""
 
     @property
     def state(self) -> State:
@@ -105,22 +106,18 @@ class SingleEnv(Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        if seed is not None or not self._started:
+        if seed is not None or not self._allowed:
             super().reset(seed=seed)
             self._games.seed(..., self.np_random_seed)
-        self._started = True
+            self._allowed = {action: action for action in range(self._actions)}
         self._games.clear(...)
         return self.step(0)[0], {}
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        if not self._started:
-            raise ResetNeeded("call reset before step")
         try:
-            number = index(action)
-        except TypeError:
-            number = -1
-        if not 0 <= number < self._actions:
-            raise refuse("action", f"a whole number from 0 to {self._actions - 1}", action)
+            number = self._allowed[action]
+        except (KeyError, TypeError):
+            number = self._unusual(action)
         reward, over = self._step(number)
         # A loop over all the parts would add a fifth to the time of a key.
         observation = {"board": self._board.copy(), "pieces": self._pieces.copy()}
@@ -130,6 +127,13 @@ class SingleEnv(Env[Any, Any]):
 
     def render(self) -> Any:
         return self._games.render(..., self.render_mode) if self.render_mode else None
+
+    def _unusual(self, action: Any) -> int:
+        if not self._allowed:
+            raise ResetNeeded("call reset before step")
+        if not self.action_space.contains(action):
+            raise refuse("action", f"a whole number from 0 to {self._actions - 1}", action)
+        return int(action)
 
 
 class BatchEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):

@@ -8,6 +8,7 @@ from ..engine.handling import QUARTERS, SHIFTS, Action
 from ..engine.state import State
 from .environment import BatchEnv, SingleEnv, Task
 from .setting import (
+    EMPTY,
     Actions,
     Flags,
     Grid,
@@ -18,7 +19,9 @@ from .setting import (
     Setting,
     earned,
     lock_and_spawn,
-    observe,
+    paint_piece,
+    paint_stack,
+    show_pieces,
     start_if_new,
 )
 
@@ -54,9 +57,13 @@ def press(s: State, setting: Setting, action: int) -> bool:
 
 def step_one(s: State, setting: Setting, board: Grid, pieces: Line, action: int) -> tuple[float, bool]:
     t, before = setting.tables, earned(s, setting)
-    if not start_if_new(s, t) and s.live and press(s, setting, action):
+    paint_piece(s, t, board, EMPTY)  # Most steps leave the rest of the board as it is.
+    if start_if_new(s, t):
+        paint_stack(s.bits, t, board)
+    elif s.live and press(s, setting, action):
         lock_and_spawn(s, t, moves.spin(s, t))
-    observe(s, t, board, pieces)
+        paint_stack(s.bits, t, board)
+    show_pieces(s, t, board, pieces)
     return float(earned(s, setting) - before), s.over
 
 

@@ -22,8 +22,9 @@ from .setting import (
     Setting,
     earned,
     lock_and_spawn,
-    observe,
+    paint_stack,
     playable,
+    show_pieces,
     start_if_new,
 )
 
@@ -76,7 +77,8 @@ def step_one(
     t, before = setting.tables, earned(s, setting)
     if not start_if_new(s, t) and mask[action]:
         place(s, t, landings[action])
-    observe(s, t, board, pieces)
+    paint_stack(s.bits, t, board)
+    show_pieces(s, t, board, pieces)
     landings.fill(0)
     features.fill(0)
     count, piece = 0, s.copy()

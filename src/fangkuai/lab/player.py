@@ -10,6 +10,9 @@ LOST = -(2**55)
 PUBLISHED = features.NAMES.index("diversity") + 1
 SHORTLIST = 3
 """How many of the best drops the look-ahead examines."""
+TURNS = 4
+OF_THE_DROP = tuple(map(features.NAMES.index, ("landing_height", "eroded_cells", "cleared_rows")))
+"""The features that a reply's board no longer shows."""
 
 Drop = tuple[int, int, int, int]
 """A rating, form, x and y."""
@@ -32,23 +35,27 @@ def best_drop(bits: Bits, t: Tables, weights: tuple[int, ...], kind: int, below:
         for x in range(t.width - form.width + 1):
             y = field.drop(bits, t, form, x, t.rows)
             if not moves.locks_out(t, index, y):
-                rating = (worth(bits, t, weights, form, x, y) * 4 - form.turn) * t.width - x
+                rating = (worth(bits, t, weights, form, x, y) * TURNS - form.turn) * t.width - x
                 if best[0] < rating < below:
                     best = (rating, index, x, y)
     return best
 
 
 def best_prospect(bits: Bits, t: Tables, weights: tuple[int, ...], kind: int) -> Drop:
-    """Of the best few drops, the one that leaves the best replies over all the pieces that may come."""
+    """Of the best few drops, the one that is worth most with the best reply to each piece that may come."""
     drop = best = best_drop(bits, t, weights, kind, -LOST)
-    highest = LOST * (len(t.deck) + 1)
+    cards = len(t.deck)
+    highest = LOST * (cards + 1)
     for _ in range(SHORTLIST):
         rating, index, x, y = drop
         if rating == LOST:
             break
-        after, _features = features.measure(bits, t, t.forms[index], x, y)
-        prospect = rating * 2
-        for card in range(len(t.deck)):
+        after, measured = features.measure(bits, t, t.forms[index], x, y)
+        prospect = 0
+        for feature in OF_THE_DROP:
+            if feature < len(weights):
+                prospect += weights[feature] * measured[feature] * TURNS * t.width * cards
+        for card in range(cards):
             prospect += best_drop(after, t, weights, t.deck[card], -LOST)[0]
         if prospect > highest:
             highest, best = prospect, drop

@@ -7,11 +7,11 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine import moves, randomizer
+from ..engine import field, moves, randomizer
 from ..engine.errors import FangkuaiError
 from ..engine.schema import refuse
 from ..engine.state import State
-from ..engine.tables import Tables
+from ..engine.tables import Bits, Tables
 from ..modes import Rules
 
 Mode = str | PathLike[str] | Rules
@@ -94,19 +94,29 @@ def earned(s: State, setting: Setting) -> int:
     return s.score if setting.rewards_score else s.lines
 
 
-def observe(s: State, t: Tables, board: Grid, pieces: Line) -> None:
-    """The board has its top row first. Kinds count from 1, and 0 is none."""
-    top, bits = len(board) - 1, s.bits
-    for y in range(len(board)):
+def paint_stack(bits: Bits, t: Tables, board: Grid) -> None:
+    """The board has its top row first."""
+    top = len(board) - 1
+    board.fill(EMPTY)
+    for y in range(min(len(board), field.stack_height(bits, t))):
         row = int(bits & t.row)
         bits >>= t.stride
         for x in range(t.width):
             board[top - y, x] = row >> x & STACK
-    form = t.forms[s.form]
-    for number in range(len(form.offsets) if s.live else 0):
-        y, x = divmod(form.offsets[number], t.stride)
+
+
+def paint_piece(s: State, t: Tables, board: Grid, value: int) -> None:
+    top, offsets = len(board) - 1, t.forms[s.form].offsets
+    for number in range(len(offsets) if s.live else 0):
+        y, x = divmod(offsets[number], t.stride)
         if s.y + y <= top:
-            board[top - s.y - y, s.x + x] = PIECE
+            board[top - s.y - y, s.x + x] = value
+
+
+def show_pieces(s: State, t: Tables, board: Grid, pieces: Line) -> None:
+    """Kinds count from 1, and 0 is none."""
+    paint_piece(s, t, board, PIECE)
+    form = t.forms[s.form]
     pieces[KIND] = form.kind + 1 if s.live else 0
     pieces[TURN] = form.turn if s.live else 0
     pieces[HELD] = t.forms[s.held].kind + 1 if s.held >= 0 else 0

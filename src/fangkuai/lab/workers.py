@@ -1,5 +1,6 @@
 """Where games are played: on this machine's cores, or on a Dask cluster."""
 
+import logging
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -31,6 +32,7 @@ def cluster(address: str) -> Iterator[Executor]:
         raise FangkuaiError("--scheduler needs Dask: install Fangkuai with its extra, '.[cluster]'") from None
     if not address.strip():
         raise FangkuaiError("--scheduler: expected an address such as tcp://127.0.0.1:8786")
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # It logs what it also raises.
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
