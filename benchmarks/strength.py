@@ -1,4 +1,4 @@
-"""Mean lines on 10x10 in the setting of the published papers. It takes about ten minutes of CPU time.
+"""Mean lines on 10x10 in the setting of the published papers. It takes about six minutes of CPU time.
 
 The games are those of `fangkuai lab evaluate --seed 2015`, which `fangkuai lab evolve` never deals.
 """
@@ -13,6 +13,8 @@ from fangkuai.lab import evaluation, workers
 SEED = 2015
 PUBLISHED = {"bcts": 3_800, "dt10": 5_000, "dt20": 4_300}
 """From Scherrer, Ghavamzadeh, Gabillon, Lesner and Geist, JMLR 16 (2015)."""
+ROUNDING = 50
+"""Those figures are given in whole hundreds."""
 
 
 def measure(name: str, games: int, lookahead: bool = False) -> tuple[float, float, tuple[str, ...]]:
@@ -32,8 +34,9 @@ def show(title: str, rows: list[tuple[str, ...]]) -> None:
 if __name__ == "__main__":
     rows = []
     for name, published in PUBLISHED.items():
-        low, high, cells = measure(name, 1000)
-        rows.append((*cells, f"{published:,} within the interval", verdict(low <= published <= high)))
+        low, high, cells = measure(name, 4000)
+        met = low <= published + ROUNDING and published - ROUNDING <= high
+        rows.append((*cells, f"interval meets {published:,} +/- {ROUNDING}", verdict(met)))
     low, _, cells = measure(weights.BEST, 2000)
     rows.append((*cells, "interval above 5,000", verdict(low > 5_000)))
     show("One piece searched", rows)
