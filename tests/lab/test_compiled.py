@@ -92,7 +92,7 @@ DT10 = weights.load("dt10")
 
 def sensible_key(game):
     """Random keys alone would hardly ever clear a row."""
-    _, route = max(routes(game.state, game.tables, soft_drop=False), key=lambda found: worth(game, found[0]))
+    _, route = max(routes(game.state, game.tables, plain=True), key=lambda found: worth(game, found[0]))
     return route[0].action if route else Action.HARD_DROP if game.rules.hard_drop else Action.SOFT_DROP
 
 
