@@ -48,8 +48,8 @@ def test_a_replay_ends_the_same_when_watched_sought_stepped_or_sped_up(player):
     game = finish(player)
     player.choose("Replay"), player.wait(3000)
     assert player.view.fields[0].board == game.board
-    player.choose("1×", "Watch"), player.wait(game.time / 2000 + 100)
-    assert (player.view.fields[0].board, player.labels[1]) == (game.board, "Watch")
+    player.choose("1×", "Resume"), player.wait(game.time / 2000 + 100)
+    assert (player.view.fields[0].board, player.labels[1]) == (game.board, "Resume")
     player.app.screen.slide(0, 0), player.press("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft")
     assert len(list(player.view.fields[0].board.cells())) == 8
     player.press("PageDown")
@@ -69,13 +69,13 @@ def test_a_replay_is_saved_as_a_file_and_opens_again(player, tmp_path):
 def test_the_review_explains_a_mistake_and_retries_from_it_unranked_with_the_same_queue(player):
     game = finish(player)
     player.choose("Review")
-    assert player.labels == ["Studying your game…"]
+    assert player.labels == ["Studying your game..."]
     player.wait(1)
     [card] = [block for block in player.view.page.body if isinstance(block, Card)]
     field = player.view.fields[0]
     assert card.badge == "Mistake" and field.outlines
     player.choose("Show the keys"), player.wait(9000)
-    assert player.view.fields[0].piece.cells == field.outlines[0][0].cells
+    assert player.view.fields[0].piece.cells == field.outlines[1][0].cells
     player.choose("Retry from here")
     assert (player.game.board, player.game.piece.kind) == (field.board, field.piece.kind)
     player.lose()
@@ -124,3 +124,21 @@ def test_undo_takes_its_rows_out_of_the_result(player):
     player.start("zen", board=Board.parse("XXX....XXX"), queue="I")
     player.press("Space", "KeyU", "Space", "KeyU", "Escape"), player.choose("End the game")
     assert player.view.page.title == "0 rows"
+
+
+def test_a_match_between_people_names_its_winner_is_not_ranked_and_ignores_a_late_drop(player):
+    player.start(Rules.load("versus", opponent="friend"))
+    while player.screen == "Play":
+        player.press("Enter"), player.wait(100)
+    player.press("Enter")
+    page, [record] = player.view.page, player.app.history.all()
+    assert (page.title, page.badge[0], record.ranked) == ("3 : 0", "Winner: Player 1", False)
+
+
+def test_the_review_says_each_lesson_once_and_a_retry_is_not_counted_twice(player):
+    game = finish(player)
+    player.choose("Review"), player.wait(1)
+    advised = [mark.better.cells for mark in player.app.screen._marks if mark.better]
+    assert len(advised) == len(set(advised)) > 1
+    player.choose("Retry from here"), player.lose()
+    assert player.app.history.totals().pieces == game.pieces

@@ -171,7 +171,7 @@ def test_options_show_before_a_game_and_are_remembered(player, tmp_path):
 
 def test_hints_show_only_what_the_mode_has(player):
     player.start("skyblue")
-    assert [hint.label for hint in player.view.hints] == ["Move", "Turn right", "Soft drop", "Pause", "Retry"]
+    assert [hint.label for hint in player.view.hints] == ["Move", "Turn", "Soft drop", "Pause", "Retry"]
 
 
 def test_symbians_keypad_panel_and_note(player):

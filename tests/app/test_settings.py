@@ -153,3 +153,13 @@ def test_an_unfinished_game_of_a_mode_that_is_in_no_menu_stays_within_reach(play
         player.start(rules), player.press("Space"), time.sleep(0.002)
     player.app.go()
     assert [item.detail[:4] for item in player.view.page.items[:2]] == ["Spri", "Gone"]
+
+
+def test_rule_files_are_read_again_when_they_change(player, tmp_path):
+    (tmp_path / "modes").mkdir()
+    (tmp_path / "modes" / "new.toml").write_text("widht = 6")
+    player.app.go(), player.choose("Your modes")
+    assert "did you mean 'width'" in player.view.page.body[0].text
+    (tmp_path / "modes" / "newer.toml").write_text('extends = "zen"')
+    player.app.go(), player.choose("Your modes")
+    assert player.labels == ["newer"]

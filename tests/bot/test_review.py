@@ -64,40 +64,40 @@ def pits(columns):
 # By template: whether it is true of a landing `a`, beside the other landing `b`, with its number `n`.
 TRUTHS = {
     "This {piece} locks above the top of the well.": lambda a, b, n: a.locks_out,
-    "The {piece} shown still fits in the well.": lambda a, b, n: not a.locks_out,
+    "The outlined {piece} still fits in the well.": lambda a, b, n: not a.locks_out,
     "This {piece} covers the well, where rows were waiting to clear.": lambda a, b, n: a.blocks_well(),
-    "The {piece} shown leaves the well open.": lambda a, b, n: not a.blocks_well(),
+    "The outlined {piece} leaves the well open.": lambda a, b, n: not a.blocks_well(),
     "This {piece} roofs over the gap below it.": lambda a, b, n: a.roofed,
-    "The {piece} shown fits without leaving a gap.": lambda a, b, n: not a.roofed,
+    "The outlined {piece} fits without leaving a gap.": lambda a, b, n: not a.roofed,
     "This {piece} roofs over {count} empty cells.": lambda a, b, n: len(a.roofed) == n > 1,
-    "The {piece} shown covers only {count}.": lambda a, b, n: len(a.roofed) == n < len(b.roofed),
+    "The outlined {piece} covers only {count}.": lambda a, b, n: len(a.roofed) == n < len(b.roofed),
     "This {piece} passes up a T-spin.": lambda a, b, n: b.spun and not a.spun,
     "This {piece} passes up a four-line clear.": lambda a, b, n: b.lines == 4 > a.lines,
     "This {piece} makes a small clear, which ends your back-to-back.": lambda a, b, n: (
         0 < a.lines < 4 and a.game.state.chain and not a.end.state.chain
     ),
-    "The {piece} shown keeps your back-to-back alive.": lambda a, b, n: a.end.state.chain,
+    "The outlined {piece} keeps your back-to-back alive.": lambda a, b, n: a.end.state.chain,
     "This {piece} clears nothing, though a clear was on.": lambda a, b, n: b.lines > a.lines == 0,
     "This {piece} takes the stack up to row {row}.": lambda a, b, n: a.top == n > len(a.game.board.rows),
-    "With the {piece} shown, it reaches only row {row}.": lambda a, b, n: a.top == n < b.top,
+    "With the outlined {piece}, it reaches only row {row}.": lambda a, b, n: a.top == n < b.top,
     "This {piece} piles onto the hole that you must dig out next.": lambda a, b, n: a.buries(),
-    "The {piece} shown adds nothing above that hole.": lambda a, b, n: not a.buries(),
+    "The outlined {piece} adds nothing above that hole.": lambda a, b, n: not a.buries(),
     "This {piece} passes up the chance to fill a covered gap.": lambda a, b, n: not a.own & a.holes,
-    "The {piece} shown slips under the overhang.": lambda a, b, n: a.own & a.holes,
+    "The outlined {piece} slips under the overhang.": lambda a, b, n: a.own & a.holes,
     "This {piece} leaves a narrow pit, at least three rows deep.": lambda a, b, n: (
         a.pits > pits(heights(a.before, a.width))
     ),
-    "The {piece} shown leaves fewer deep pits.": lambda a, b, n: a.pits < b.pits,
+    "The outlined {piece} leaves fewer deep pits.": lambda a, b, n: a.pits < b.pits,
     "This {piece} leaves the top of the stack jagged.": lambda a, b, n: a.jaggedness >= b.jaggedness + 4,
-    "The {piece} shown keeps it flatter.": lambda a, b, n: a.jaggedness < b.jaggedness,
+    "The outlined {piece} keeps it flatter.": lambda a, b, n: a.jaggedness < b.jaggedness,
     "Spun into the slot, the {piece} clears a row.": lambda a, b, n: a.spun and a.lines == 1,
     "Spun into the slot, the {piece} clears {count} rows.": lambda a, b, n: a.spun and a.lines == n > 1,
     "Spun into the slot, the {piece} clears {count} rows and keeps your back-to-back.": lambda a, b, n: (
         a.spun and a.lines == n > 1 and a.locked.back_to_back
     ),
-    "The {piece} shown clears a row.": lambda a, b, n: a.lines == 1,
-    "The {piece} shown clears {count} rows.": lambda a, b, n: a.lines == n > 1,
-    "The {piece} shown clears {count} rows and keeps your back-to-back.": lambda a, b, n: (
+    "The outlined {piece} clears a row.": lambda a, b, n: a.lines == 1,
+    "The outlined {piece} clears {count} rows.": lambda a, b, n: a.lines == n > 1,
+    "The outlined {piece} clears {count} rows and keeps your back-to-back.": lambda a, b, n: (
         a.lines == n > 1 and a.locked.back_to_back
     ),
     "This {piece} empties the whole well.": lambda a, b, n: not a.after,
@@ -255,9 +255,9 @@ def test_the_bots_own_game_has_good_moves_and_no_mistake():
 @pytest.mark.parametrize(
     ("keys", "texts"),
     [
-        ("left*3", ("2 keys more than needed", "took 3 keys", "One key takes")),
+        ("left*3", ("2 keys more than needed", "took 3 keys", "One key before")),
         ("left right", ("2 keys more than needed", "took 2 keys", "the drop alone")),
-        ("left*3 right", ("2 keys more than needed", "took 4 keys", "2 keys take")),
+        ("left*3 right", ("2 keys more than needed", "took 4 keys", "2 keys before")),
         ("half_turn", ("One key more than needed", "took one key", "the drop alone")),
     ],
 )

@@ -258,7 +258,13 @@ def test_finesse_counts_taps_holds_and_turns_and_skips_soft_drops():
         stats.count(locks(taps(game, keys + " hard_drop"))[0], game.rules)
         return stats.judged, stats.clean
 
-    assert judged("", "", hold=Action.LEFT) == judged("", "left*2") == judged("", "half_turn") == (1, 1)
+    assert (
+        judged("", "", hold=Action.LEFT)
+        == judged("", "left*2")
+        == judged("", "half_turn")
+        == judged("", "cw*2")
+        == (1, 1)
+    )
     assert judged("", "left*3") == judged("", "cw*3") == (1, 0)
     assert judged("XX......../........../..........", "soft_drop*19 left*3") == (0, 0)
 

@@ -71,7 +71,7 @@ def test_two_hundred_kills_lose_no_finished_game_and_leave_no_broken_save(path):
         reader, writer = fork.Pipe(duplex=False)
         child = fork.Process(target=play_until_killed, args=(path, writer))
         child.start()
-        finished |= {reader.recv() for _ in range(chance.randint(1, 20))}
+        finished |= {reader.recv() for _ in range(chance.randint(1, 45))}
         time.sleep(chance.uniform(0, 0.002))  # The child does little but save, so many kills land in a write.
         child.kill(), child.join()
         assert child.exitcode == -9

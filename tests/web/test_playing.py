@@ -224,3 +224,13 @@ def test_it_works_over_plain_http(visit, server):
     tab.click("End the game")
     tab.reload()
     assert tab.get("len(app.history.all())") == 1
+
+
+def test_the_browsers_back_closes_a_screen_and_pauses_a_game(visit):
+    tab = visit(**PHONE)
+    for label, then in (("Help", "Home"), ("Play", "Pause")):
+        tab.click(label)
+        tab.page.wait_for_function("history.state")
+        tab.page.evaluate("history.back()")
+        tab.until(f"type(app.screen).__name__ == {then!r}")
+    assert tab.get("len(app.stack)") == 3

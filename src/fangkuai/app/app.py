@@ -1,15 +1,17 @@
 """The whole game as a front end sees it: input and time go in, and a view and sounds come out."""
 
+import os
 import time
 from collections import deque
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Literal
 
+from .. import modes
 from ..engine.errors import FangkuaiError
 from ..engine.events import Event
 from ..engine.tables import NEVER
-from ..modes import Rules, catalog
+from ..modes import Rules
 from ..records.history import History
 from . import bindings, settings, skins, texts
 from .host import Host
@@ -21,7 +23,6 @@ from .view import View
 
 LONGEST_LAG = 500_000
 """If a front end wakes later than this, it was frozen, and the game does not run on without the player."""
-THINKING_SECONDS = 0.003
 MODIFIERS = ("Control", "Alt", "Meta")
 PROBLEMS = {
     "cannot_write": later("Saving failed, so games and settings may not be kept. {detail}"),
@@ -50,6 +51,8 @@ class App:
         """Each field's key with its events, for the scene to take and give effects."""
         self.suspensions: set[str] = set()
         self.modes: dict[str, Rules] = {}
+        self.mode_problems: list[str] = []
+        self._mode_files: object = None
         self.strip: tuple[skins.Strip, int | None] | None = None
         """The player's own tiles, if they are chosen and sound."""
         self._origin: int | None = None
@@ -92,7 +95,7 @@ class App:
         return not self.suspensions and self.screen.busy
 
     def think(self) -> None:
-        stop = time.perf_counter() + THINKING_SECONDS
+        stop = time.perf_counter() + self.screen.thinking_seconds
         while self.busy and time.perf_counter() < stop:
             self.screen.think()
 
@@ -124,7 +127,8 @@ class App:
             return False
         if chord and not code.startswith(MODIFIERS) and not self._plays_with_modifier():
             return False
-        self.use("keyboard" if pad is None else "pad")
+        # The Enter of a phone's own keyboard, in a text field, does not make its owner a keyboard player.
+        self.use(self.device if self.screen.takes_any_key else "keyboard" if pad is None else "pad")
         press = Press(code, pad, repeat=(code, pad) in self._down)
         self._down.add((code, pad))
         switches = bindings.switches(self.host.abilities)
@@ -254,9 +258,14 @@ class App:
                     self.tell(str(error))
 
     def load_modes(self) -> None:
-        self.modes, problems = catalog(self.host.folder / "modes")
-        for problem in problems:
-            self.tell(problem.removeprefix(str(self.host.folder))[1:])
+        """Read the player's rule files, if any has changed."""
+        folder = self.host.folder / "modes"
+        if (files := modes.fingerprint(folder)) != self._mode_files:
+            self._mode_files = files
+            self.modes, problems = modes.catalog(folder)
+            self.mode_problems = [problem.removeprefix(f"{self.host.folder}{os.sep}") for problem in problems]
+            for problem in self.mode_problems:
+                self.tell(problem)
 
     def remembered(self, mode: Rules) -> Rules:
         """A mode with the options that the player last chose, as far as it still has them."""

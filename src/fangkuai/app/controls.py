@@ -10,7 +10,7 @@ from ..engine.rules import Rules
 from . import bindings
 from .bindings import COMMANDS
 from .screen import Press
-from .texts import _
+from .texts import _, later
 from .view import Control, Hint
 
 if TYPE_CHECKING:
@@ -31,6 +31,9 @@ class Controls:
         self.rules = rules
         self.players = players
         self.commands = bindings.commands_of(rules)
+        self._names = COMMANDS | ({} if rules.ccw else {"cw": later("Turn")})
+        if rules.soft_drop == "drop":
+            self._names["soft_drop"] = COMMANDS["hard_drop"]
         self.held: dict[object, tuple[int, Action]] = {}
         """The player and action of each key or button that is down and repeats."""
         self._pads: list[int] = []
@@ -83,10 +86,9 @@ class Controls:
                 Hint(" ".join(self.app.key_for(c, side) for c in order), name) for side, name in sides.items()
             ]
             return (*hints, Hint(self.app.key_for("pause"), _("Pause")))
-        names = COMMANDS | ({"soft_drop": COMMANDS["hard_drop"]} if self.rules.soft_drop == "drop" else {})
         order_of_need = "cw hard_drop soft_drop hold pause undo hint cheat ccw retry half_turn redo"
         shown = {
-            names[c]: self.app.key_for(c)
+            self._names[c]: self.app.key_for(c)
             for c in order_of_need.split()
             if c in self.commands and self.app.key_for(c)
         }
@@ -102,7 +104,7 @@ class Controls:
                 shown += ["left", "right", "hold", "ccw", "cw", "hard_drop"]
                 shown += ["soft_drop"] * (self.rules.soft_drop != "drop")
         signs = {"left": "←", "right": "→", "soft_drop": "↓"}
-        return tuple(Control(c, signs.get(c) or _(COMMANDS[c])) for c in shown if c in self.commands)
+        return tuple(Control(c, signs.get(c) or _(self._names[c])) for c in shown if c in self.commands)
 
     def _mode_key(self, code: str) -> str | None:
         """A mode's own keys are named by what is printed on them."""

@@ -15,7 +15,7 @@ def numbers(
     """The main figures and the minor ones. Times move in whole `step`s while the game runs."""
     rules = game.rules
     shown = game.time if game.over else game.time // step * step
-    time = _time(game, shown, 2 if game.over else int(step < 1_000_000))
+    time = _time(game, shown, 2 if game.over and not rules.rounds else int(step < 1_000_000))
     goal = rules.rubble or rules.goal_lines
     done = min(goal, game.state.dug if rules.rubble else game.lines)
     lines = Stat(

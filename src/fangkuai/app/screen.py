@@ -29,6 +29,8 @@ class Screen(ABC):
     """Only the top screen of the app's stack hears input and time."""
 
     has_music = True
+    thinking_seconds = 0.003
+    """Of each frame."""
 
     def __init__(self, app: "App") -> None:
         self.app = app

@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from ..engine.errors import FangkuaiError
 from ..engine.handling import Handling
 from ..engine.rules import Text
-from ..engine.schema import Pattern, decode, refuse
+from ..engine.schema import Between, Pattern, decode, refuse
 from ..modes import DEFAULT
 from ..records import documents
 from ..records.export import SETTINGS_KEY, stored_settings
@@ -18,6 +18,7 @@ from .texts import _, later
 from .themes import THEMES
 
 Code = Annotated[str, Pattern(r"\w{1,30}", "the code of a key")]
+Side = Annotated[int, Between(1, 100_000)]
 LONGEST_NAME = 16
 SECTIONS = {"handling": later("Handling"), "look": later("Look"), "sound": later("Sound")}
 SKINS = {
@@ -131,6 +132,8 @@ class Settings:
     """The keymaps that the player has changed."""
     options: dict[str, dict[str, str]] = field(default_factory=dict)
     """The last choices for each mode."""
+    window: tuple[Side, Side] | None = None
+    """Its size when it last closed."""
     last_mode: str = DEFAULT
 
     @property

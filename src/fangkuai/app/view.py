@@ -164,6 +164,8 @@ class Page:
     """A list is one column, with any field beside it as decoration, and home is a list under the logo.
     A report is wide. In a study the field matters most. A bar is a slider and buttons, under a game."""
 
+    pinned: int = 0
+    """How many blocks stay at the top with the title, where there is room."""
     has_back: bool = True
     """Whether a mouse or a finger needs a way back, which calls the screen's `back`."""
 
@@ -194,7 +196,7 @@ class View(NamedTuple):
     hints: tuple[Hint, ...] = ()
     controls: tuple[Control, ...] = ()
     banner: str = ""
-    """Large words over the first well, such as the countdown."""
+    """Large words over the wells, such as the countdown."""
     note: str = ""
     """A line of coaching for the game in play."""
     toast: str = ""

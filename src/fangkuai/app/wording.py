@@ -3,6 +3,8 @@
 import re
 from typing import TYPE_CHECKING
 
+from ..engine.handling import Action
+from ..engine.routes import Key
 from ..engine.rules import Rules
 from ..records.history import Record
 from . import texts
@@ -11,6 +13,7 @@ from .view import Tone
 
 if TYPE_CHECKING:
     from ..bot.phrase import Phrase
+    from ..bot.review import Mark
 
 
 VERDICTS: dict[str, tuple[str, Tone]] = {
@@ -22,6 +25,16 @@ VERDICTS: dict[str, tuple[str, Tone]] = {
 
 def phrase(said: "Phrase") -> str:
     return _(said.template, **said.values)
+
+
+def advice(mark: "Mark") -> str:
+    sentences = [phrase(mark.advice)] if mark.advice else []
+    if mark.better and mark.better.kind != mark.played.kind:
+        holds = mark.keys[:1] == (Key(Action.HOLD),)
+        sentences.append(
+            _("Hold brings that piece.") if holds else _("It was the piece that you put on hold.")
+        )
+    return " ".join(sentences).replace("。 ", "。")
 
 
 def choice(name: str) -> str:
@@ -84,6 +97,6 @@ def too_small(columns: int, rows: int) -> str:
     )
 
 
-LOADING = later("Loading…")
+LOADING = later("Loading...")
 CANNOT_START = later("The game could not start. Check the connection, then reload the page.")
 """A browser shows these two before any Python runs."""

@@ -131,25 +131,25 @@ def blame(played: Outcome, better: Outcome, postponed: bool) -> Remark | None:
         return Remark(
             Phrase("Topped out", {}),
             Phrase("This {piece} locks above the top of the well.", it),
-            gain or Phrase("The {piece} shown still fits in the well.", other),
+            gain or Phrase("The outlined {piece} still fits in the well.", other),
         )
     if played.blocks_well and not better.roofed:
         return Remark(
             Phrase("Blocked the well", {}),
             Phrase("This {piece} covers the well, where rows were waiting to clear.", it),
-            gain or Phrase("The {piece} shown leaves the well open.", other),
+            gain or Phrase("The outlined {piece} leaves the well open.", other),
         )
     if played.roofed and not better.roofed:
         return Remark(
             Phrase("Roofed over a gap", {}),
             Phrase("This {piece} roofs over the gap below it.", it),
-            gain or Phrase("The {piece} shown fits without leaving a gap.", other),
+            gain or Phrase("The outlined {piece} fits without leaving a gap.", other),
         )
     if played.roofed > better.roofed:
         return Remark(
             Phrase("Roofed over a gap", {}),
             Phrase("This {piece} roofs over {count} empty cells.", it | {"count": played.roofed}),
-            Phrase("The {piece} shown covers only {count}.", other | {"count": better.roofed}),
+            Phrase("The outlined {piece} covers only {count}.", other | {"count": better.roofed}),
         )
     return (None if postponed else _missed_clear(played, better)) or _worse_shape(played, better)
 
@@ -167,7 +167,8 @@ def _missed_clear(played: Outcome, better: Outcome) -> Remark | None:
         return Remark(
             Phrase("Broke the back-to-back", {}),
             Phrase("This {piece} makes a small clear, which ends your back-to-back.", it),
-            gain or Phrase("The {piece} shown keeps your back-to-back alive.", {"piece": better.piece.kind}),
+            gain
+            or Phrase("The outlined {piece} keeps your back-to-back alive.", {"piece": better.piece.kind}),
         )
     if better.lines and not played.lines:
         return Remark(
@@ -187,31 +188,31 @@ def _worse_shape(played: Outcome, better: Outcome) -> Remark | None:
         return Remark(
             Phrase("Stacked too high", {}),
             Phrase("This {piece} takes the stack up to row {row}.", it | {"row": played.top}),
-            Phrase("With the {piece} shown, it reaches only row {row}.", other | {"row": better.top}),
+            Phrase("With the outlined {piece}, it reaches only row {row}.", other | {"row": better.top}),
         )
     if played.buries and not better.buries:
         return Remark(
             Phrase("Buried a hole", {}),
             Phrase("This {piece} piles onto the hole that you must dig out next.", it),
-            Phrase("The {piece} shown adds nothing above that hole.", other),
+            Phrase("The outlined {piece} adds nothing above that hole.", other),
         )
     if better.tucked and not played.tucked:
         return Remark(
             Phrase("Left a gap unfilled", {}),
             Phrase("This {piece} passes up the chance to fill a covered gap.", it),
-            Phrase("The {piece} shown slips under the overhang.", other),
+            Phrase("The outlined {piece} slips under the overhang.", other),
         )
     if played.new_pits > 0 >= better.new_pits and played.pits > (played.ambition > Ambition.LINES):
         return Remark(
             Phrase("Made a deep pit", {}),
             Phrase("This {piece} leaves a narrow pit, at least three rows deep.", it),
-            Phrase("The {piece} shown leaves fewer deep pits.", other),
+            Phrase("The outlined {piece} leaves fewer deep pits.", other),
         )
     if played.roughness >= better.roughness + 4:
         return Remark(
             Phrase("Left a jagged stack", {}),
             Phrase("This {piece} leaves the top of the stack jagged.", it),
-            Phrase("The {piece} shown keeps it flatter.", other),
+            Phrase("The outlined {piece} keeps it flatter.", other),
         )
     return None
 
@@ -224,7 +225,7 @@ def _gain(better: Outcome) -> Phrase | None:
     if better.lines == 1:
         if better.spun:
             return Phrase("Spun into the slot, the {piece} clears a row.", values)
-        return Phrase("The {piece} shown clears a row.", values)
+        return Phrase("The outlined {piece} clears a row.", values)
     values["count"] = better.lines
     if better.spun and better.keeps_chain:
         return Phrase(
@@ -233,8 +234,8 @@ def _gain(better: Outcome) -> Phrase | None:
     if better.spun:
         return Phrase("Spun into the slot, the {piece} clears {count} rows.", values)
     if better.keeps_chain:
-        return Phrase("The {piece} shown clears {count} rows and keeps your back-to-back.", values)
-    return Phrase("The {piece} shown clears {count} rows.", values)
+        return Phrase("The outlined {piece} clears {count} rows and keeps your back-to-back.", values)
+    return Phrase("The outlined {piece} clears {count} rows.", values)
 
 
 def praise(played: Outcome) -> tuple[float, Remark] | None:
@@ -293,5 +294,5 @@ def wasted_keys(kind: str, used: int, fewest: int) -> Remark:
     if fewest == 0:
         return Remark(headline, sentence, Phrase("It lands there with the drop alone.", {}))
     if fewest == 1:
-        return Remark(headline, sentence, Phrase("One key takes it to the same place.", {}))
-    return Remark(headline, sentence, Phrase("{count} keys take it to the same place.", {"count": fewest}))
+        return Remark(headline, sentence, Phrase("One key before the drop is enough.", {}))
+    return Remark(headline, sentence, Phrase("{count} keys before the drop are enough.", {"count": fewest}))

@@ -31,6 +31,8 @@ MISTAKE = 0.6
 """The least loss that is a mistake, in holes."""
 HOLD_HANDICAP = 0.25
 """Advice about the same piece is easier to take in, so it wins unless the hold gains this much more."""
+KEY_HANDICAP = 0.08
+"""So is advice that takes fewer keys."""
 FATAL = 100
 """The loss of a move that leads to a top-out, in holes."""
 
@@ -124,9 +126,13 @@ def review(turns: Iterable[tuple[Game, Locked]], count: int) -> Generator[float,
         if found := (yield from _reporting(_study(turn), progress)):
             mistakes.append(found)
     # Near the end of a lost game each move is fatal. The first tells the story.
-    fatal = sorted((mark for loss, mark in mistakes if loss > FATAL - 1), key=itemgetter(0))
-    others = [mark for loss, mark in sorted(mistakes, key=itemgetter(0), reverse=True) if loss <= FATAL - 1]
-    marks = {mark.index: mark for mark in (fatal[:1] + others)[: room - 1]}
+    fatal = sorted((mark for loss, mark in mistakes if loss > FATAL / 2), key=itemgetter(0))
+    others = [mark for loss, mark in sorted(mistakes, key=itemgetter(0), reverse=True) if loss <= FATAL / 2]
+    # A landing that was passed over again and again is one lesson.
+    lessons: dict[object, Mark] = {}
+    for mistake in fatal[:1] + others:
+        lessons.setdefault(mistake.better and mistake.better.cells, mistake)
+    marks = {mark.index: mark for mark in list(lessons.values())[: room - 1]}
     best_feats = sorted(feats.values(), key=lambda feat: -feat[0])
     extras = [_praise(turn, remark) for _, turn, remark in best_feats[: max(1, room // 2 - len(marks) // 2)]]
     extras[1:1] = [_fumble(turn) for _, turn in fumbles.entries[: 1 + (len(marks) < room // 2)]]
@@ -191,7 +197,9 @@ def _study(turn: Turn) -> Thought[tuple[float, Mark] | None]:
             loss = turn.holes((yield from _worth(sight, move, STUDY_NODES)) - played_worth)
             if loss >= MISTAKE:
                 mark = Mark(turn.number, "mistake", *remark, turn.locked.piece, better.piece, course.keys)
-                clearly_better.append((loss - HOLD_HANDICAP * move.hold, mark))
+                clearly_better.append(
+                    (loss - HOLD_HANDICAP * move.hold - KEY_HANDICAP * len(course.keys), mark)
+                )
     return max(clearly_better, key=itemgetter(0), default=None)
 
 
@@ -220,10 +228,12 @@ def _fumble(turn: Turn) -> Thought[Mark | None]:
     """Only where the speed allowed the fewest keys."""
     fewest = _fewest_keys(turn)
     course = yield from turn.steering().course(turn.move)
-    if fewest is None or course is None or len(course.keys) - turn.move.hold != len(fewest):
+    if fewest is None or course is None or len(course.keys) - turn.move.hold > len(fewest):
         return None
     remark = remarks.wasted_keys(turn.locked.piece.kind, turn.locked.keys, len(fewest))
-    return Mark(turn.number, "keys", *remark, turn.locked.piece, None, course.keys)
+    return Mark(
+        turn.number, "keys", *remark, turn.locked.piece, None, (*course.keys[: turn.move.hold], *fewest)
+    )
 
 
 def _praise(turn: Turn, remark: Remark) -> Thought[Mark | None]:

@@ -127,5 +127,7 @@ def _lab(argv: list[str]) -> int:
     try:
         from ..lab.command import main as lab
     except ModuleNotFoundError as error:
-        raise FangkuaiError(f'the lab needs {error.name}; in the clone, run: pip install ".[lab]"') from None
+        raise FangkuaiError(
+            f'the lab needs {error.name}; install its extra, as with pip install ".[lab]" in a clone'
+        ) from None
     return lab(argv)

@@ -6,7 +6,7 @@ from argparse import Namespace
 from ..app import texts
 from ..app.coach import analyse, spell
 from ..app.screens.viewer import Viewer
-from ..app.wording import VERDICTS
+from ..app.wording import VERDICTS, advice
 from ..engine.errors import FangkuaiError
 from ..engine.events import Swept
 from ..records import documents
@@ -55,7 +55,7 @@ def _review(one: Replay) -> None:
 
     marks = finish(analyse(one))
     for mark in marks:
-        print(f"Piece {mark.index + 1}: {VERDICTS[mark.verdict][0]}. {mark.sentence}", mark.advice or "")
+        print(f"Piece {mark.index + 1}: {VERDICTS[mark.verdict][0]}. {mark.sentence}", advice(mark))
         if mark.verdict != "good":
             cells = " ".join(f"({x},{y})" for x, y in (mark.better or mark.played).cells)
             print(f"    To {cells}:", spell(mark.keys, drop=one.setup.rules.hard_drop))

@@ -22,13 +22,12 @@ class Key(NamedTuple):
 Route = tuple[Key, ...]
 """The keys before the drop."""
 
-_IN_THE_AIR = (
+_PLAIN = (
     *(Key(action) for action in (Action.CW, Action.CCW, Action.LEFT, Action.RIGHT)),
     Key(Action.LEFT, held=True),
     Key(Action.RIGHT, held=True),
-    Key(Action.HALF_TURN),
 )
-_DOWNWARDS = (Key(Action.SOFT_DROP, held=True), Key(Action.SOFT_DROP))
+_OTHERS = (Key(Action.HALF_TURN), Key(Action.SOFT_DROP, held=True), Key(Action.SOFT_DROP))
 
 
 def press(s: State, t: Tables, key: Key) -> bool:
@@ -43,9 +42,12 @@ def press(s: State, t: Tables, key: Key) -> bool:
     return moved
 
 
-def routes(start: State, t: Tables, soft_drop: bool = True) -> Iterator[tuple[Landing, Route]]:
-    """Each landing of the piece in play with its shortest route, shortest first. Gravity is left out."""
-    keys = _IN_THE_AIR + _DOWNWARDS if soft_drop else _IN_THE_AIR
+def routes(start: State, t: Tables, plain: bool = False) -> Iterator[tuple[Landing, Route]]:
+    """Each landing of the piece in play with its shortest route, shortest first. Gravity is left out.
+
+    `plain` routes have no soft drop and no half turn.
+    """
+    keys = _PLAIN if plain else _PLAIN + _OTHERS
     waiting: deque[tuple[State, Route]] = deque([(start, ())])
     most_resets: dict[tuple[int, int, int, int], int] = {}
     found: set[Landing] = set()
@@ -70,7 +72,10 @@ def routes(start: State, t: Tables, soft_drop: bool = True) -> Iterator[tuple[La
 
 
 def finesse(bits: Bits, t: Tables, index: int, x: int, y: int) -> Route | None:
-    """The fewest keys from spawn to a landing, or None if it needs a soft drop."""
+    """The fewest keys from spawn to a landing, or None if it needs a soft drop.
+
+    A half turn is never asked for, since touch has none.
+    """
     form = t.forms[index]
     start = t.forms[t.first_form[form.kind]]
     if field.stack_height(bits, t) >= start.spawn_y - start.box_y - 1:
@@ -86,6 +91,6 @@ def _from_spawn(bits: Bits, t: Tables, kind: int) -> dict[tuple[int, int, int], 
     s = State(piece_stream=1, garbage_stream=1, start_level=0, level=0, bits=bits)
     moves.enter(s, t, t.first_form[kind])
     shortest: dict[tuple[int, int, int], Route] = {}
-    for (index, x, y, _), route in routes(s, t, soft_drop=False) if s.live else ():
+    for (index, x, y, _), route in routes(s, t, plain=True) if s.live else ():
         shortest.setdefault((index, x, y), route)
     return shortest

@@ -64,6 +64,11 @@ def find(name: str, folder: Path) -> Rules:
     return _read(own[name.lower()])
 
 
+def fingerprint(folder: Path) -> list[object]:
+    """It changes when a rule file in a folder does."""
+    return [(path, path.exists() and path.stat().st_mtime_ns) for path in _files(folder).values()]
+
+
 def _files(folder: Path) -> dict[str, Path]:
     return {_name_of(path): path for path in sorted(folder.glob("*.[tT][oO][mM][lL]"))}
 

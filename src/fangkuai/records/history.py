@@ -43,11 +43,15 @@ class Record:
     stats: Stats
     wins: tuple[Count, Count] | None = None
     """The score of a match."""
+    between_people: bool = False
+    borrowed: bool = False
+    """Whether it began part of the way through another game, whose pieces it then includes."""
 
     @classmethod
     def of(cls, session: Session, name: str) -> "Record":
         rules, progress, game = session.rules, session.progress, session.games[0]
-        finished = session.won or rules.rank_by != "time"
+        between_people = len(session.games) == 2 and not (rules.opponent or progress.by_bot)
+        finished = (session.won or rules.rank_by != "time") and not between_people
         return cls(
             id=progress.id,
             name=name,
@@ -63,6 +67,8 @@ class Record:
             level=game.level,
             time=session.time,
             stats=progress.stats,
+            between_people=between_people,
+            borrowed=progress.borrowed,
             wins=session.wins if len(session.games) == 2 else None,
         )
 
@@ -95,7 +101,7 @@ class Totals:
 
     def add(self, record: Record) -> None:
         self.records += 1
-        if not record.by_bot:
+        if not (record.by_bot or record.borrowed):
             self.games += 1
             self.time += record.time
             for name in {item.name for item in fields(self)} & {item.name for item in fields(Stats)}:

@@ -58,8 +58,8 @@ def plan(style: Style, rules: Rules, area: Box, has_panels: bool, has_caption: b
             TOP_BAR * u,
         )
         return Plan(kind, cells, bar, right, caption, u)
-    tall = max(h + 2 * edge, min(inner.h, 470 * u))
-    top, gap = max(inner.y, y + h / 2 - tall / 2), edge + 13 * u
+    top, gap = max(inner.y, min(y - edge, y + h - 470 * u)), edge + 13 * u
+    tall = y + h + edge - top
     left, right = box(x - gap - side, top, side, tall), box(x + w + gap, top, side, tall)
     if right.x + min(side, TRAY * u) > area.right - CORNER * u:
         right = right.inset(0, max(0, area.y + (CORNER - 18) * u - top), 0, 0)

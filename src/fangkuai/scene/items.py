@@ -25,7 +25,7 @@ def row(pen: Pen, item: Item, number: int, has_focus: bool, x: float, y: float, 
     )
     area, middle = box(x, y, wide, high), y + (line if details or item.fraction is not None else high) / 2
     lit = item.primary and (has_focus or pen.style.touch)
-    shows_focus = has_focus and not lit and not pen.style.touch
+    shows_focus = has_focus and not lit and (not pen.style.touch or item.focused is not None)
     pen.rect(area, theme.highlight if lit else mix(theme.panel, theme.frame, 0.8 * shows_focus), 11)
     if shows_focus:
         pen.rect(area, theme.highlight, 11, 2)

@@ -35,9 +35,9 @@ def shortened(text: str, size: int, bold: bool, room: float) -> str:
     if ems(text, bold) * size <= room + 1:
         return text
     text = text[: int(room / size * 5)]
-    while text and ems(text + "…", bold) * size > room:
+    while text and ems(text + "...", bold) * size > room:
         text = text[:-1]
-    return text.rstrip() + "…"
+    return text.rstrip() + "..."
 
 
 def wrap(text: str, size: int, bold: bool, room: float) -> list[str]:
@@ -47,4 +47,7 @@ def wrap(text: str, size: int, bold: bool, room: float) -> list[str]:
             if lines[-1] and ems((lines[-1] + part).rstrip(), bold) * size > room:
                 lines.append("")
             lines[-1] += part
+    if len(lines) > 1 and len(lines[-1]) <= 2 and ems(lines[-1], bold) > 1.9 and len(lines[-2]) > 8:
+        *kept, moved_down = _WORD.findall(lines[-2])  # One character and a full stop look lost on a line.
+        lines[-2:] = "".join(kept), moved_down + lines[-1]
     return [line.rstrip() for line in lines]

@@ -13,6 +13,8 @@ from .pen import Pen, Style, Target
 COLUMNS = {"list": 420, "home": 350, "study": 410, "report": 720, "bar": 640}
 """The widest that each style's column gets, in units."""
 ROW_GAP = 6
+LEAST_UNDER_A_TITLE, LEAST_UNDER_PINNED = 400, 110
+"""With less room than this to scroll in, the head of a page scrolls too."""
 ROOM_FOR_A_WELL = 620
 LOGO = ((0, 0), (1, 0), (1, 1), (2, 0))
 
@@ -21,6 +23,7 @@ class Sheet(NamedTuple):
     body: Pen
     """Drawn as if scrolled to the top."""
     foot: Pen
+    """All that does not scroll."""
     window: Box
     """The part of the screen that the body shows through."""
     overflow: int
@@ -38,16 +41,19 @@ def lay_out(style: Style, page: Page, focus: int, area: Box, rules: Rules | None
     """`rules` are those of the well that goes with the page, if it has one."""
     u = style.unit
     column, wells = _divide(style, page, area, rules)
-    body, foot = Pen(style), Pen(style)
-    y, focused = column.y + _header(body, page, column, rules), None
-    for block in page.body:
+    head, body, foot = Pen(style), Pen(style), Pen(style)
+    y = head_bottom = column.y + _header(head, page, column, rules)
+    focused = None
+    for place, block in enumerate(page.body):
+        pen = head if place < page.pinned else body
         if isinstance(block, Item):
             number = page.items.index(block)
-            high = items.row(body, block, number, number == focus, column.x, y, column.w)
+            high = items.row(pen, block, number, number == focus, column.x, y, column.w)
             focused = box(column.x, y, column.w, high) if number == focus else focused
         else:
-            high = blocks.draw(body, block, column.x, y, column.w) + 3 * u
+            high = blocks.draw(pen, block, column.x, y, column.w) + 3 * u
         y += high + ROW_GAP * u
+        head_bottom = y if pen is head else head_bottom
     listed, foot_height = len(page.items) - len(page.buttons), 0.0
     if page.buttons:
         is_plain = page.style == "home"
@@ -66,10 +72,13 @@ def lay_out(style: Style, page: Page, focus: int, area: Box, rules: Rules | None
         wells = area.inset(0, 0, 0, area.bottom - column.y - down + 4 * u)
         if page.has_back:
             _back_button(foot, area.right - 20 * u, area.y + 22 * u)
-    window = Box(column.x, column.y, column.w, max(1, foot_top - column.y))
-    return Sheet(
-        body, foot, window, max(0, round(-spare)), focused and focused._replace(y=focused.y + down), wells
-    )
+    _shift(head, down)
+    stays = foot_top - head_bottom > (LEAST_UNDER_PINNED if page.pinned else LEAST_UNDER_A_TITLE) * u
+    holder, top = (foot, round(head_bottom - 3 * u)) if stays else (body, column.y)
+    holder.ops += head.ops
+    holder.targets += head.targets
+    window = Box(column.x, top, column.w, max(1, foot_top - top))
+    return Sheet(body, foot, window, max(0, round(-spare)), focused, wells)
 
 
 def _shift(pen: Pen, dy: int) -> None:
@@ -97,7 +106,7 @@ def _divide(style: Style, page: Page, area: Box, rules: Rules | None) -> tuple[B
     )
     left, top = area.x + (area.w - wide - gap - well_wide) / 2, area.y + (area.h - high) / 2
     if is_study:
-        return box(left + well_wide + gap, area.y, wide, area.h), box(left, top, well_wide, high)
+        return box(left + well_wide + gap, top, wide, high), box(left, top, well_wide, high)
     return box(left, area.y, wide, area.h), box(left + wide + gap, top, well_wide, high)
 
 
@@ -119,7 +128,7 @@ def _header(pen: Pen, page: Page, column: Box, rules: Rules | None) -> float:
         pen.text(page.kicker.upper(), x + 2 * u, y + 9 * u, 13, theme.quiet, True, room=column.w)
         y += 20 * u
     size = 58 if page.badge else 22 if page.style == "study" else 30
-    high = size * 1.25 * u
+    high = max(36, size * 1.25) * u
     if page.has_back:
         _back_button(pen, x + 18 * u, y + high / 2)
         x += 48 * u
@@ -128,7 +137,7 @@ def _header(pen: Pen, page: Page, column: Box, rules: Rules | None) -> float:
         if x + pen.width(page.badge[0], 15, True) + 30 * u > column.right:
             x, y = column.x, y + high * 0.5 + 17 * u
         blocks.badge(pen, *page.badge, x, y + high / 2, 15, column.right - x)
-    return y + high + (0 if page.badge and x == column.x else 12 * u) - column.y
+    return y + high + (0 if page.badge and x == column.x else 10 * u) - column.y
 
 
 def _back_button(pen: Pen, x: float, middle: float) -> None:

@@ -134,12 +134,11 @@ class Stage:
         scroll = self._scroll(sheet, view)
         ops += page.scrolled(sheet, scroll, ground)
         window = sheet.window
-        moved = [
-            target._replace(box=target.box._replace(y=target.box.y - scroll)) for target in sheet.body.targets
-        ]
-        visible = [
-            target for target in moved if target.box.bottom > window.y and target.box.y < window.bottom
-        ]
+        visible = []
+        for target in sheet.body.targets:
+            top, bottom = max(window.y, target.box.y - scroll), min(window.bottom, target.box.bottom - scroll)
+            if top < bottom:
+                visible.append(target._replace(box=target.box._replace(y=top, h=bottom - top)))
         self._pointers.targets = [*visible, *sheet.foot.targets]
         return sheet.wells
 

@@ -32,6 +32,8 @@ class Table:
     def draw(self, style: Style, view: View, area: Box | None, now: float) -> list[Op]:
         ops: list[Op] = []
         self.next_change = float("inf")
+        if view.banner != self._banner[0]:
+            self._banner = (view.banner, now)
         for number, (field, layout) in enumerate(self._arrange(style, view.fields, area) if area else ()):
             effects = self._effects[field.key]
             if now < effects.until:
@@ -60,7 +62,12 @@ class Table:
                 ops += pen.ops
             if number == 0:
                 self.first_well = layout.well
-        return ops + self._words(style, view, now) if area and view.fields else ops
+            if view.banner and (number == 0 or layout.kind != "bare"):
+                ops.append(self._banner_over(style, view.banner, layout.well, now))
+        if view.note:
+            inside = self.first_well.inset(4 * style.unit, self.first_well.h / 8, 4 * style.unit, 0)
+            ops += chrome.message(style, view.note, inside, faded(style.theme.frame, 0.85), style.theme.text)
+        return ops
 
     def _arrange(self, style: Style, fields: tuple[Field, ...], area: Box) -> list[tuple[Field, hud.Plan]]:
         def plan(field: Field, place: Box, has_panels: bool = True) -> tuple[Field, hud.Plan]:
@@ -86,19 +93,12 @@ class Table:
             plan(fields[1]._replace(caption=fields[1].short_caption), corner, has_panels=False),
         ]
 
-    def _words(self, style: Style, view: View, now: float) -> list[Op]:
-        ops: list[Op] = []
-        place, theme = self.first_well, style.theme
-        if view.note:
-            inside = place.inset(4 * style.unit, place.h / 5, 4 * style.unit, 0)
-            ops += chrome.message(style, view.note, inside, faded(theme.frame, 0.85), theme.text)
-        if view.banner != self._banner[0]:
-            self._banner = (view.banner, now)
-        if view.banner:
-            sprite = chrome.banner(style, view.banner, place)
-            opacity = 0.5 + self._fade(style, now, self._banner[1], float("inf")) / 2
-            ops.append(sprite.at(place.x, place.y + place.h * 2 // 5 - sprite.h // 2, opacity))
-        return ops
+    def _banner_over(self, style: Style, text: str, place: Box, now: float) -> Op:
+        sprite, opacity = (
+            chrome.banner(style, text, place),
+            self._fade(style, now, self._banner[1], float("inf")),
+        )
+        return sprite.at(place.x, place.y + place.h * 2 // 5 - sprite.h // 2, 0.5 + opacity / 2)
 
     def _fade(self, style: Style, now: float, start: float, lasts: float) -> float:
         if not style.effects:

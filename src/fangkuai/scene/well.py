@@ -42,7 +42,7 @@ def draw(style: Style, field: Field, area: Box, effects: Effects | None, now: fl
             ring = _ring(area.w + 2 * edge, area.h + 2 * edge, edge, style.theme.highlight)
             ops.append(ring.at(area.x - edge, top - edge, round(pulse, 2)))
         ops += effects.behind(now, strength, grid, colors, rules.width)
-    grey_rows = round((effects.greyed(now) if effects else 1) * (rules.height + 4)) if field.lost else 0
+    grey_rows = round((effects.greyed(now) if effects else 1) * (rules.height + 1)) if field.lost else 0
     cleared, share = effects.falling(now) if effects and not rules.clear_ms else ((), 0)
     ops += _stack(style, rules, field.board, grid, grey_rows, cleared, share)
     if field.ghost and field.piece:
@@ -55,7 +55,13 @@ def draw(style: Style, field: Field, area: Box, effects: Effects | None, now: fl
             _placed(tiles.piece(style, rules, piece.outline, piece.code, cell, halo), piece, grid, halo)
         )
     for target, tone in field.outlines:
-        ops.append(_placed(tiles.silhouette(target.outline, cell, style.theme.tone(tone), 0.3), target, grid))
+        ops.append(
+            _placed(
+                tiles.silhouette(target.outline, cell, style.theme.tone(tone), 0.3 * (target != piece)),
+                target,
+                grid,
+            )
+        )
     if effects:
         ops += effects.in_front(now, strength, grid, colors)
     if field.incoming:
@@ -81,7 +87,7 @@ def _stack(
     share: float,
 ) -> list[Op]:
     ops: list[Op] = []
-    for y, cells in enumerate(board.rows[: rules.height + 4]):
+    for y, cells in enumerate(board.rows[: rules.height + 1]):
         lifted = sum(row - number <= y for number, row in enumerate(cleared)) * share
         if any(cells):
             sprite = tiles.row(style, rules, cells, grid.cell, y < grey_rows)

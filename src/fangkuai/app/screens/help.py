@@ -55,7 +55,7 @@ class Help(PageScreen):
         )
         for applies, title, text in topics:
             body += [Heading(title), Paragraph(text)] * applies
-        return Page(_("Help"), tuple(body), (Item(_("Back"), self.app.pop),), style="report", has_back=False)
+        return Page(_("Help"), tuple(body), (Item(_("Back"), self.app.pop),), style="report")
 
     def _keys(self) -> tuple[Hint, ...]:
         app, rules = self.app, self._rules

@@ -38,6 +38,7 @@ class Home(PageScreen):
 
     def build(self) -> Page:
         app = self.app
+        app.load_modes()
         saves = journal.saved_games(app.store)
         # The latest game, and any whose mode has no page to list it, such as one played from a file.
         items = [
@@ -54,7 +55,9 @@ class Home(PageScreen):
                 )
         groups = {"classics": (_("Classics"), _("Six old games"), "O"), "custom": (_("Your modes"), "", "S")}
         for menu, (title, about, letter) in groups.items():
-            if any(mode.menu == menu for mode in app.modes.values()):
+            if any(mode.menu == menu for mode in app.modes.values()) or (
+                menu == "custom" and app.mode_problems
+            ):
                 open_list = partial(self._open, ModeList, title, menu)
                 items.append(Item(title, open_list, about, icon=icon(self._seat.game.rules, letter)))
         buttons = [
@@ -71,7 +74,7 @@ class Home(PageScreen):
         caption = (
             _("The bot is playing") if playing else "" if self.app.reduced_motion else _("The bot is resting")
         )
-        return (self._seat.field(caption=caption),)
+        return (self._seat.field(caption=caption)._replace(callout=None),)
 
     def back(self) -> None:
         """There is nothing behind the menu, so go to the last button, where Quit is."""

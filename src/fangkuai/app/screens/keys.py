@@ -35,10 +35,17 @@ class KeyBindings(PageScreen):
             keys = " / ".join(map(self.app.label, codes)) or "–"
             waits = self._waiting and self._waiting[0] == command
             items.append(
-                Item(_(COMMANDS[command]), partial(self._wait, command), _("Press a key…") if waits else keys)
+                Item(
+                    _(COMMANDS[command]), partial(self._wait, command), _("Press a key...") if waits else keys
+                )
             )
         body: tuple[Block, ...] = (
-            Paragraph(_("Choose an action, then press a key to add it. Press one that it has to remove it.")),
+            Paragraph(
+                _(
+                    "Choose an action, then press a key for it. "
+                    "Pressing a key that is already listed removes it."
+                )
+            ),
             Item(_("Keys for"), value=_(KEYMAP_LABELS[self._name]), adjust=self._step),
             *items,
             Item(_("Restore the defaults"), self._restore),
@@ -71,6 +78,18 @@ class KeyBindings(PageScreen):
             command, settings = self._waiting[0], self.app.settings
             cancels = key.code == "Escape" and command != "pause"
             if not cancels and (key.pad is not None) == (self._name == "pad"):
+                if (loser := bindings.command_for(key.code, settings.keymap(self._name), COMMANDS)) not in (
+                    None,
+                    command,
+                ):
+                    self.app.tell(
+                        _(
+                            "{key} is no longer {action}",
+                            key=self.app.label(key.code),
+                            action=_(COMMANDS[loser or ""]),
+                        ),
+                        urgent=True,
+                    )
                 keymap = bindings.rebind(settings.keymap(self._name), command, key.code)
                 self.app.change("keys", settings.keys | {self._name: keymap})
                 self.app.play("accept")

@@ -11,10 +11,11 @@ from ...records import journal
 from ...records.game import Game
 from ...records.journal import Head
 from .. import texts, wording
+from ..bindings import COMMANDS
 from ..screen import PageScreen
 from ..seat import icon
 from ..texts import _
-from ..view import Block, Field, Item, Page, Paragraph
+from ..view import Block, Field, Hint, Item, KeyList, Page, Paragraph
 from . import play
 from .confirm import Confirm
 
@@ -65,6 +66,9 @@ class ModeList(PageScreen):
         super().__init__(app)
         self._title = title
         self._modes = [mode for mode in app.modes.values() if mode.menu == menu]
+        self._problems = [
+            Paragraph(texts.printable(text), "bad") for text in app.mode_problems if menu == "custom"
+        ]
         self._shown = [app.remembered(mode) for mode in self._modes]
 
     def build(self) -> Page:
@@ -74,10 +78,10 @@ class ModeList(PageScreen):
             )
             for mode in self._modes
         ]
-        return Page(self._title, tuple(items))
+        return Page(self._title, (*items, *self._problems))
 
     def fields(self) -> tuple[Field, ...]:
-        return (preview(self._shown[self.focus]),)
+        return tuple(map(preview, self._shown[self.focus : self.focus + 1]))
 
     def _open(self, mode: Rules) -> None:
         self.app.push(ModePage(self.app, mode))
@@ -104,6 +108,15 @@ class ModePage(PageScreen):
             step = partial(self._step, name)
             body.append(Item(_(rules.options[name].label), value=wording.choice(choice), adjust=step))
         body.append(Item(_("Watch the bot"), partial(play.start, app, rules, by_bot=True)))
+        if rules.rounds and not rules.opponent:
+            sides = [
+                Hint(f"{app.key_for(a, 'left')}  |  {app.key_for(a, 'right')}", _(COMMANDS[a]))
+                for a in rules.actions
+            ]
+            body += [
+                Paragraph(_("Two people at this screen, with one keyboard or with gamepads."), "accent"),
+                KeyList(tuple(sides)),
+            ]
         return Page(_(rules.title), tuple(body))
 
     def fields(self) -> tuple[Field, ...]:

@@ -37,7 +37,7 @@ def start(app: "App", rules: Rules, by_bot: bool = False) -> None:
     app.go(Play(app, Session.start(Game(rules, handling=app.settings.handling).setup, by_bot)))
 
 
-def start_again(app: "App", session: Session) -> None:
+def start_again(app: "App", session: Session, beats: int = 1) -> None:
     """The same mode and start, with new pieces unless the player chose the seed."""
     progress = session.progress
     if progress.borrowed and session.rules.name in app.modes:
@@ -50,7 +50,7 @@ def start_again(app: "App", session: Session) -> None:
     again = Session.start(setup, progress.by_bot)
     again.progress.fixed_seed, again.progress.borrowed = progress.fixed_seed, progress.borrowed
     again.progress.assisted |= progress.borrowed
-    app.go(Play(app, again, beats=1))
+    app.go(Play(app, again, beats=beats))
 
 
 def resume(app: "App", head: Head) -> None:
@@ -80,6 +80,7 @@ class Play(Screen):
         self._record: Record | None = None
         best = app.history.best_at(rules, session.games[0].setup.level)
         self._best = best.stats if best else None
+        self._is_first_game = not (by_bot or app.history.tables())
         self._begin_round()
 
     @property
@@ -193,7 +194,7 @@ class Play(Screen):
             hints=self._hints,
             controls=self._buttons,
             banner=self._banner(),
-            note=self._coach.advice(key_names),
+            note=self._coach.advice(key_names) or self._first_steps(),
         )
 
     def refresh(self) -> None:
@@ -296,7 +297,7 @@ class Play(Screen):
 
     def _field(self, player: int) -> Field:
         session, seat = self.session, self._seats[player]
-        own = session.progress.stats if player == 0 else None
+        own = session.progress.stats if len(session.games) == 1 else None
         field = seat.field(
             seat.panels(own, self._best), _("The bot is playing") if player in self._bots else ""
         )
@@ -305,13 +306,24 @@ class Play(Screen):
             field = field._replace(caption=f"{self._name(player)}  {wins}", short_caption=wins)
         return field if player else field._replace(outlines=self._coach.outlines)
 
+    def _first_steps(self) -> str:
+        """Gestures have no labels, so a first game names them."""
+        if self._is_first_game and self.app.device == "touch" and self.session.games[0].pieces < 2:
+            return (
+                _("Drag to move, tap to turn, and flick down to drop.")
+                if self.session.rules.hard_drop
+                else ""
+            )
+        return ""
+
     def _banner(self) -> str:
         session, left = self.session, self._starts_at - self.app.now
         if self._ends_at == NEVER:
             return str(-(-left // BEAT)) if left > 0 else _("Go") if -left < GO_TIME else ""
         winner = session.round.winner
         if len(session.games) == 2:
-            return _("Draw") if winner is None else _("Winner: {name}", name=self._name(winner))
+            words = _("Winner: {name}") if session.over else _("Round to {name}")
+            return _("Draw") if winner is None else words.format(name=self._name(winner))
         return (
             _("Game over")
             if winner is None

@@ -10,7 +10,7 @@ from ...records.session import Session
 from .. import texts, wording
 from ..screen import PageScreen, Press
 from ..texts import _
-from ..view import Graph, Hint, Item, Page, Ranking, Standings, Stat, Tiles, Tone
+from ..view import Block, Graph, Hint, Item, Page, Paragraph, Ranking, Standings, Stat, Tiles, Tone
 from . import play
 from .name import NameEntry
 from .review import Review
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ..app import App
 
 RECENT_GAMES = 30
+SETTLING_TIME = 1_000_000
 
 
 def standings(history: History, table: str, mine: Record | None = None) -> Standings:
@@ -37,7 +38,7 @@ def _graph(records: list[Record]) -> Graph:
     values, is_time = [record.result for record in records], records[0].rank_by == "time"
     # Ticks fall on round numbers: whole seconds, or a power of ten near the spread.
     grain = 1_000_000 if is_time else 10 ** max(0, len(str(max(values) - min(values) or max(values))) - 2)
-    low = min(values) // grain * grain
+    low = min(values) // grain * grain if len(values) > 1 else 0
     half = ((max(values) - low) // (2 * grain) + 1) * grain
     ticks = (texts.clock(tick) if is_time else f"{tick:,}" for tick in (low, low + half, low + 2 * half))
     return Graph(title, tuple((value - low) / (2 * half) for value in values), tuple(ticks))
@@ -50,6 +51,8 @@ class Results(PageScreen):
         super().__init__(app)
         self.record = record
         self.session = session
+        # Space was the drop key a moment ago and may still be going. In a match, so was Enter.
+        self._listens_from = app.now + SETTLING_TIME * bool(session and record.wins)
         if session and record.ranked and app.history.rank(record)[0] == 1:
             app.play("best")
 
@@ -57,7 +60,9 @@ class Results(PageScreen):
         app, record, session = self.app, self.record, self.session
         buttons = [Item(_("Review"), self._review), Item(_("Replay"), self._watch)]
         if session:
-            buttons.insert(0, Item(_("Play again"), lambda: play.start_again(app, session), primary=True))
+            buttons.insert(
+                0, Item(_("Play again"), lambda: play.start_again(app, session, beats=3), primary=True)
+            )
             if record.ranked:
                 buttons.append(Item(_("Name"), lambda: app.push(NameEntry(app, self._rename))))
         buttons.append(Item(_("Menu") if session else _("Back"), app.pop))
@@ -67,9 +72,14 @@ class Results(PageScreen):
             title = _("{count} rows", count=title)
         if record.wins:
             title = "{} : {}".format(*record.wins)
+        body: list[Block] = [Tiles(self._figures())]
+        if reason := self._why_unranked():
+            body.append(Paragraph(reason))
+        if (others := standings(app.history, record.table, record)).ranking.rows:
+            body.append(others)
         return Page(
             title,
-            (Tiles(self._figures()), standings(app.history, record.table, record)),
+            tuple(body),
             tuple(buttons),
             kicker=wording.table(record, app.modes.get(record.mode)),
             badge=self._verdict(),
@@ -85,28 +95,29 @@ class Results(PageScreen):
     def press(self, key: Press) -> None:
         if self.session and not key.repeat and self.shortcut(key, ("retry",)):
             play.start_again(self.app, self.session)
-        elif key.code != "Space":  # It was the drop key a moment ago, and may still be going.
+        elif key.code != "Space" and self.app.now >= self._listens_from:
             super().press(key)
 
     def _figures(self) -> tuple[Stat, ...]:
         record, stats = self.record, self.record.stats
+        is_race_won = record.rank_by == "time" and record.won and not record.wins
         figures = [
-            Stat(_("Lines"), f"{stats.lines:,}")
-            if record.rank_by == "score"
-            else Stat(_("Pieces"), f"{stats.pieces:,}"),
-            Stat(_("Pieces / s"), texts.rate(stats.pieces, record.time)),
-            Stat(_("Keys / piece"), f"{stats.keys / max(1, stats.pieces):.1f}"),
-            Stat(_("Finesse"), texts.percent(stats.finesse))
-            if stats.judged
-            else Stat(_("Level"), str(record.level)),
-            Stat(_("Quads"), str(stats.fours)),
+            (record.wins, _("Sent"), f"{stats.attack:,}"),
+            (not is_race_won and record.rank_by != "lines", _("Lines"), f"{stats.lines:,}"),
+            (is_race_won or record.rank_by == "lines", _("Pieces"), f"{stats.pieces:,}"),
+            (not is_race_won, _("Time"), texts.clock(record.time)),
+            (True, _("Pieces / s"), texts.rate(stats.pieces, record.time)),
+            (not record.wins, _("Keys / piece"), f"{stats.keys / max(1, stats.pieces):.1f}"),
+            (stats.judged, _("Finesse"), texts.percent(stats.finesse)),
+            (not stats.judged and record.rank_by == "score", _("Level"), str(record.level)),
+            (True, _("Quads"), str(stats.fours)),
         ]
-        if record.rank_by != "time" or not record.won:
-            figures.insert(1, Stat(_("Time"), texts.clock(record.time)))
-        return tuple(figures)
+        return tuple(Stat(label, value) for applies, label, value in figures if applies)
 
     def _verdict(self) -> tuple[str, Tone]:
         record = self.record
+        if record.wins and not record.ranked and max(record.wins) > min(record.wins):
+            return _("Winner: {name}", name=self._winner()), "quiet"
         if not record.ranked:
             return _("Not ranked"), "quiet"
         place, total = self.app.history.rank(record)
@@ -115,6 +126,20 @@ class Results(PageScreen):
         if place == 1:
             return (_("New best") if self.session else _("Best")) + gap, "accent"
         return _("No. {place} of {total}", place=place, total=total) + gap, "quiet"
+
+    def _winner(self) -> str:
+        record = self.record
+        if record.between_people:
+            return _("Player 1") if record.won else _("Player 2")
+        return wording.player(record) if record.won else _("Bot")
+
+    def _why_unranked(self) -> str:
+        record = self.record
+        if record.ranked or record.wins or (record.rank_by == "time" and not record.won):
+            return ""
+        if record.by_bot:
+            return _("The bot played this game.")
+        return _("Games with undo, hints, the cheat or a prepared start are kept, but not ranked.")
 
     def _rename(self, name: str) -> None:
         self.record = replace(self.record, name=name)

@@ -4,6 +4,7 @@ from collections.abc import Generator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ...engine.board import Piece
 from ...engine.errors import FangkuaiError
 from ...engine.handling import Action
 from ...engine.routes import press
@@ -14,7 +15,7 @@ from .. import wording
 from ..coach import analyse, spell
 from ..screen import PageScreen
 from ..texts import _
-from ..view import Block, Card, Field, Item, Page, Paragraph
+from ..view import Block, Card, Field, Item, Page, Paragraph, Tone
 from ..wording import VERDICTS
 from .play import Play
 
@@ -27,6 +28,8 @@ KEY_TIME = 450_000
 
 class Review(PageScreen):
     """Of the first player's game in a round."""
+
+    thinking_seconds = 0.012
 
     def __init__(self, app: "App", replays: Sequence[Replay]) -> None:
         super().__init__(app)
@@ -59,6 +62,8 @@ class Review(PageScreen):
             self.app.pop()
         if percent != self._percent:
             self._percent = percent
+            if self.busy:  # The game goes by while the player waits.
+                self._game = self._replays[0].playback_after(self._count * percent // 100).game
             self.refresh()
 
     @property
@@ -69,7 +74,9 @@ class Review(PageScreen):
 
     def build(self) -> Page:
         if self.busy:
-            progress = Item(_("Studying your game…"), value=f"{self._percent}%", fraction=self._percent / 100)
+            progress = Item(
+                _("Studying your game..."), value=f"{self._percent}%", fraction=self._percent / 100
+            )
             return Page(_("Review"), (progress,), style="study")
         if not self._marks:
             nothing = Paragraph(_("No piece stood out: no clear mistake, and no wasted keys."), "text")
@@ -83,11 +90,12 @@ class Review(PageScreen):
             slide=self._show_nearest,
             marks=tuple((self._place(other), VERDICTS[other.verdict][1]) for other in self._marks),
         )
-        advice = wording.phrase(mark.advice) if mark.advice else ""
+        advice = wording.advice(mark)
         body: list[Block] = [timeline, Card(_(verdict), tone, wording.phrase(mark.sentence), advice)]
         if self._keys_from != NEVER:
             names = None if self.app.device == "touch" else self.app.key_for
             body.append(Paragraph(spell(mark.keys, names, drop=self._game.rules.hard_drop), "accent"))
+        pinned = len(body)
         for number, other in enumerate(self._marks):
             show, label = partial(self._show, number), wording.phrase(other.headline)
             body.append(
@@ -97,7 +105,7 @@ class Review(PageScreen):
             Item(_("Retry from here"), self._retry, primary=True),
             Item(_("Show the keys"), self._show_keys),
         )
-        return Page(_("Review"), tuple(body), buttons, style="study")
+        return Page(_("Review"), tuple(body), buttons, style="study", pinned=pinned)
 
     def fields(self) -> tuple[Field, ...]:
         game = self._game
@@ -106,9 +114,10 @@ class Review(PageScreen):
             return (field,)
         mark = self._marks[self._shown]
         if self._keys_from == NEVER:
-            return (
-                field._replace(piece=mark.played, outlines=((mark.better, "good"),) if mark.better else ()),
+            outlines: tuple[tuple[Piece, Tone], ...] = (
+                ((mark.played, "bad"), (mark.better, "good")) if mark.better else ()
             )
+            return (field._replace(piece=mark.played, outlines=outlines),)
         game, target = game.copy(), mark.better or mark.played
         for key in mark.keys[: self._keys_pressed]:
             game.tap(key.action) if key.action is Action.HOLD else press(game.state, game.tables, key)

@@ -101,7 +101,7 @@ class FileList(PageScreen):
         items = (
             Item(texts.printable(path.name), partial(files.open_file, self.app, path)) for path in self._paths
         )
-        return Page(_("Open a file"), (*how, *items), (Item(_("Back"), self.app.pop),), has_back=False)
+        return Page(_("Open a file"), (*how, *items), (Item(_("Back"), self.app.pop),))
 
 
 class Section(PageScreen):
@@ -110,10 +110,11 @@ class Section(PageScreen):
         self.section = section
 
     def build(self) -> Page:
-        return Page(_(SECTIONS[self.section]), tuple(section_items(self.app, self.section)))
+        items = tuple(section_items(self.app, self.section))
+        return Page(_(SECTIONS[self.section]), items, style="study" if self.fields() else "list")
 
     def fields(self) -> tuple[Field, ...]:
-        return (preview(self.app.modes[DEFAULT]),)
+        return (preview(self.app.modes[DEFAULT]),) if self.section == "look" else ()
 
 
 class HandlingTest(Section):

@@ -55,7 +55,7 @@ class Viewer(PageScreen):
             slide=lambda fraction: self.seek(int(fraction * self.duration)),
         )
         buttons = (
-            Item(_("Pause") if self.playing else _("Watch"), self._toggle),
+            Item(self._toggle_label, self._toggle),
             Item("←", lambda: self._step(-1)),
             Item("→", lambda: self._step(1)),
             Item(f"{self.speed:g}×", self._change_speed),
@@ -74,7 +74,7 @@ class Viewer(PageScreen):
             return super().hints()
         pad = self.app.device == "pad"
         return (
-            Hint("A" if pad else _("Space"), _("Pause")),
+            Hint("A" if pad else _("Space"), self._toggle_label),
             Hint("← →", _("Step")),
             Hint("↓", _("More")),
             Hint("B" if pad else "Esc", _("Back")),
@@ -158,6 +158,10 @@ class Viewer(PageScreen):
         except FangkuaiError as error:
             self.playing = False
             self.app.tell(_("This replay is damaged: {reason}", reason=error), urgent=True)
+
+    @property
+    def _toggle_label(self) -> str:
+        return _("Pause") if self.playing else _("Resume")
 
     def _toggle(self) -> None:
         self.playing = not self.playing

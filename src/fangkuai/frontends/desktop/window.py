@@ -60,7 +60,8 @@ class Window:
         self.app, self.stage = app, Stage(app)
         screen_width, screen_height = pygame.display.get_desktop_sizes()[0]
         height = min(screen_height, max(640, screen_height * 7 // 10))
-        size = (min(screen_width, height * 4 // 3), height)
+        width, height = app.settings.window or (height * 4 // 3, height)
+        size = (min(screen_width, width), min(screen_height, height))
         self.window = _open_window(size)
         self.window.minimum_size = (240, 240)
         self.window.set_icon(pygame.image.load(ASSETS / "icons" / "icon-64.png"))
@@ -85,6 +86,8 @@ class Window:
             self.show()
             speaker.follow(self.app)
             self.app.think()
+        if not self._is_fullscreen:
+            self.app.change("window", self.window.size)
 
     def show(self) -> None:
         if self.app.settings.fullscreen != self._is_fullscreen:

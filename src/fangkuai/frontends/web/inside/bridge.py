@@ -46,6 +46,7 @@ class Bridge:
             "volumes": app.volumes,
             "entry": entry.text if entry else None,
             "fullscreen": app.settings.fullscreen,
+            "nested": len(app.stack) > 1,
             "ground": app.theme.ground,
         }
         app.sounds.clear()
@@ -65,6 +66,10 @@ class Bridge:
     def pointer(self, time: float, pointer: int, phase: Phase, x: float, y: float, is_finger: bool) -> None:
         self._advance(time)
         self.stage.pointer(pointer, phase, x, y, is_finger)
+
+    def back(self) -> None:
+        if len(self.app.stack) > 1:
+            self.app.screen.back()
 
     def wheel(self, pixels: float) -> None:
         self.stage.wheel(pixels)

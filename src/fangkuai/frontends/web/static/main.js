@@ -70,6 +70,8 @@ function show(time = performance.now()) {
     document.documentElement.style.background = state.ground;
     document.querySelector("meta[name=theme-color]")?.setAttribute("content", state.ground);
   }
+  // One entry of our own in the history makes the browser's Back close a screen, and not the game.
+  if (state.nested && !history.state) history.pushState("nested", "");
   shown = state;
   if (state.busy) setTimeout(() => game.think()); // After this frame has gone to the screen.
   if (state.wait === 0) wake();
@@ -148,6 +150,11 @@ export async function start() {
 
   listen(game, canvas, wake, show);
   addEventListener("resize", resize);
+  addEventListener("popstate", () => {
+    if (shown.nested) game.back();
+    else if (!history.state) history.back();
+    wake();
+  });
   watchDensity();
   canvas.addEventListener("contextrestored", () => {
     forgetBitmaps();

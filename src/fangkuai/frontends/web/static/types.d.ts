@@ -36,6 +36,7 @@ interface State {
   sounds: string[];
   volumes: [effects: number, music: number];
   entry: string | null;
+  nested: boolean;
   fullscreen: boolean;
   ground: string;
 }
@@ -57,6 +58,7 @@ interface Bridge {
   resize(width: number, height: number, density: number, ...insets: number[]): void;
   key(time: number, code: string, down: boolean, chord: boolean, pad?: number): boolean;
   pointer(time: number, pointer: number, phase: string, x: number, y: number, isFinger: boolean): void;
+  back(): void;
   wheel(pixels: number): void;
   retype(text: string): void;
   suspend(time: number, reason: string, holds: boolean): void;
