@@ -17,6 +17,7 @@ PEERS = {
     "botris": ("botris-interface==0.1.21",),
     "gymnasium": ("tetris-gymnasium==0.3.1", "jax"),
     "tetris_c": ("tetris-c==0.1", "numpy<2"),
+    "tetris_tui": ("tetris-tui==1.0.0",),
 }
 ROUNDS = 5
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "PYGAME_HIDE_SUPPORT_PROMPT": "1", "JAX_PLATFORMS": "cpu"}

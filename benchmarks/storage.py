@@ -63,16 +63,22 @@ def saving(folder: Path) -> list[Row]:
     return rows
 
 
-def records(folder: Path, games: int) -> list[Row]:
-    path = folder / f"{games}.db"
+def fill(path: Path, games: int) -> None:
     with closing(Database(path)) as store:
-        player = Player(folder, store)
+        player = Player(path.parent, store)
         player.start(), player.lose()
         first = player.app.screen.record
+        replay = store.get(f"replay/{first.id}")
         for number in range(1, games):
             record = replace(first, id=fresh_id(), score=number * 7919 % 100_003, date=first.date - number)
-            store.write(history.entries(record, store.get(f"replay/{first.id}") * 4))
+            store.write(history.entries(record, replay))
+        store.flush()
         player.app.history.totals()
+
+
+def records(folder: Path, games: int) -> list[Row]:
+    path = folder / f"{games}.db"
+    fill(path, games)
     starts, screens = [], []
     for _ in range(9):
         begin = time.perf_counter()
@@ -136,6 +142,7 @@ if __name__ == "__main__":
                     *memory(home),
                     *saving(home),
                     *records(home, 10),
+                    *records(home, 100),
                     *records(home, 10_000),
                     *replays(1),
                     *replays(10),

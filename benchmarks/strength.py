@@ -13,8 +13,6 @@ from fangkuai.lab import evaluation, workers
 SEED = 2015
 PUBLISHED = {"bcts": 3_800, "dt10": 5_000, "dt20": 4_300}
 """From Scherrer, Ghavamzadeh, Gabillon, Lesner and Geist, JMLR 16 (2015)."""
-ROUNDING = 50
-"""Those figures are given in whole hundreds."""
 
 
 def measure(name: str, games: int, lookahead: bool = False) -> tuple[float, float, tuple[str, ...]]:
@@ -35,8 +33,7 @@ if __name__ == "__main__":
     rows = []
     for name, published in PUBLISHED.items():
         low, high, cells = measure(name, 4000)
-        met = low <= published + ROUNDING and published - ROUNDING <= high
-        rows.append((*cells, f"interval meets {published:,} +/- {ROUNDING}", verdict(met)))
+        rows.append((*cells, f"interval holds {published:,}", verdict(low <= published <= high)))
     low, _, cells = measure(weights.BEST, 2000)
     rows.append((*cells, "interval above 5,000", verdict(low > 5_000)))
     show("One piece searched", rows)

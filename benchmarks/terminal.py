@@ -22,7 +22,6 @@ import psutil
 from report import Row, show
 
 PEER = "tetris-tui"
-peers.PEERS.setdefault("tetris_tui", ("tetris-tui==1.0.0",))
 STARTS, ROUNDS, PLAY_SECONDS, PAUSE_SECONDS, KEYS_A_SECOND = 9, 3, 10, 3, 4
 LEFT, RIGHT, UP = "\x1b[D", "\x1b[C", "\x1b[A"
 KEYS = (LEFT, LEFT, UP, LEFT, " ", RIGHT, RIGHT, UP, RIGHT, " ")

@@ -24,9 +24,7 @@ def virtual_display(size=(1280, 720)):
             number = server.stdout.readline().decode().strip()
             if not number:
                 raise RuntimeError("Xvfb did not start")
-            environment = {
-                name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"
-            }
+            environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
             # Without a GPU, SDL's accelerated frame buffer is the slower one.
             yield environment | {"DISPLAY": f":{number}", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
         finally:

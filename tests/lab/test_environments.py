@@ -81,6 +81,12 @@ def test_games_without_a_seed_differ_and_a_finished_game_stays_finished(name):
     assert env.state == final
 
 
+def test_the_mask_is_also_a_method():
+    env = gymnasium.make(PLACEMENTS)
+    observation, _ = env.reset(seed=1)
+    assert env.action_masks().tolist() == observation["action_mask"].astype(bool).tolist()
+
+
 def test_a_masked_action_does_nothing():
     env = gymnasium.make(PLACEMENTS)
     observation, _ = env.reset(seed=0)

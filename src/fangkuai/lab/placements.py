@@ -134,6 +134,10 @@ class PlacementsEnv(SingleEnv):
     ) -> None:
         super().__init__(Placements(mode, reward), render_mode)
 
+    def action_masks(self) -> NDArray[np.bool]:
+        """The observation's mask, under the name that maskable learners call."""
+        return self._others["action_mask"].astype(np.bool)
+
 
 class PlacementsVectorEnv(BatchEnv):
     def __init__(
