@@ -25,11 +25,6 @@ def numbers(
     minor = [Stat(_("Pieces / s"), texts.rate(game.pieces, max(shown, 1_000_000)))]
     if stats and rules.finesse:
         minor.append(Stat(_("Finesse"), texts.percent(stats.finesse)))
-    if rules.show_speed:
-        gravity = scoring.gravity(game.tables, game.level)
-        minor.insert(
-            0, Stat(_("Speed"), _("{count} ms", count=0 if gravity == NEVER else round(gravity / 1000)))
-        )
     if rules.rounds:
         return (Stat(_("Sent"), str(game.attack)), lines), (*minor, time)
     if rules.rank_by == "time":
@@ -43,6 +38,10 @@ def numbers(
         if len(rules.gravity_ms) > 1 and (rules.level_up != "never" or "level" in rules.options)
         else ()
     )
+    if rules.show_speed:
+        gravity = scoring.gravity(game.tables, game.level)
+        speed = Stat(_("Speed"), _("{count} ms", count=0 if gravity == NEVER else round(gravity / 1000)))
+        return (score, *level, speed), (lines, *minor, time)
     return (score, *level, lines), (*minor, time)
 
 
