@@ -1,6 +1,7 @@
 """Pictures of the app with no window: a replay as an animated GIF."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import pygame
@@ -37,8 +38,13 @@ class Camera:
 
 def save_gif(frames: Iterator[Image.Image], colors_from: Image.Image, path: Path) -> None:
     """One palette for all frames keeps the ground from flickering, and the file small."""
-    palette = colors_from.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
-    reduced = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    opening = list(islice(frames, 120))  # They show the colours of the effects.
+    samples = [colors_from, *opening[::5]]
+    sheet = Image.new("RGB", (colors_from.width, colors_from.height * len(samples)))
+    for number, sample in enumerate(samples):
+        sheet.paste(sample, (0, number * colors_from.height))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    reduced = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in chain(opening, frames))
     try:
         next(reduced).save(path, "GIF", save_all=True, append_images=reduced, duration=FRAME_MS, loop=0)
     except OSError as error:
