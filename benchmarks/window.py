@@ -71,7 +71,7 @@ def play(
                 environment, "search", "--sync", "--onlyvisible", "--name", title, "windowfocus", *lead_in
             )
             playing = cpu_percent(process, environment, KEYS)
-            xdotool(environment, "key", pause, "sleep", 1)
+            xdotool(environment, "key", pause, "sleep", 4)
             return playing, cpu_percent(process, environment, ()), process.memory_info().rss / 2**20
         finally:
             process.kill()

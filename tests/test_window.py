@@ -13,6 +13,7 @@ from screens import needs, virtual_display
 
 from fangkuai.app.app import App
 from fangkuai.frontends.database import Database
+from fangkuai.frontends.desktop.speaker import Speaker
 from fangkuai.frontends.desktop.window import Desktop, Window
 from fangkuai.records import journal
 from fangkuai.records.history import History
@@ -153,3 +154,15 @@ def test_keys_are_shown_as_the_layout_labels_them(session):
     script = "from fangkuai.frontends.desktop.window import *; has_display(); print(keys.labels())"
     printed = subprocess.check_output([sys.executable, "-c", script], env=session.environment, text=True)
     assert "'KeyZ': 'w'" in printed and "'KeyA': 'q'" in printed
+
+
+def test_the_audio_device_closes_in_a_silent_rest_and_opens_for_the_next_sound(window, monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    speaker, app = Speaker(), window.app
+    speaker.follow(app), speaker.rest()
+    assert pygame.mixer.music.get_busy()
+    app.change("music", 0), speaker.follow(app), speaker.rest()
+    assert not pygame.mixer.get_init()
+    app.play("win"), speaker.follow(app)
+    assert pygame.mixer.get_busy() and not pygame.mixer.music.get_busy()
+    speaker.rest()

@@ -79,18 +79,16 @@ def finesse(bits: Bits, t: Tables, index: int, x: int, y: int) -> Route | None:
     form = t.forms[index]
     start = t.forms[t.first_form[form.kind]]
     if field.stack_height(bits, t) >= start.spawn_y - start.box_y - 1:
-        return _from_spawn(bits, t, form.kind).get((form.same, x, y))
+        return _from_spawn(bits, t, form.same, x, y)
     # A stack that is clear of the spawn is in no key's way, so the empty board's routes serve.
     if field.drop(bits, t, form, x, t.rows) != y:
         return None
-    return _from_spawn(0, t, form.kind).get((form.same, x, 0))
+    return _from_spawn(0, t, form.same, x, 0)
 
 
-@lru_cache(maxsize=64)
-def _from_spawn(bits: Bits, t: Tables, kind: int) -> dict[tuple[int, int, int], Route]:
+@lru_cache(maxsize=1024)
+def _from_spawn(bits: Bits, t: Tables, index: int, x: int, y: int) -> Route | None:
     s = State(piece_stream=1, garbage_stream=1, start_level=0, level=0, bits=bits)
-    moves.enter(s, t, t.first_form[kind])
-    shortest: dict[tuple[int, int, int], Route] = {}
-    for (index, x, y, _), route in routes(s, t, plain=True) if s.live else ():
-        shortest.setdefault((index, x, y), route)
-    return shortest
+    moves.enter(s, t, t.first_form[t.forms[index].kind])
+    found = routes(s, t, plain=True) if s.live else ()
+    return next((route for landing, route in found if landing[:3] == (index, x, y)), None)

@@ -15,27 +15,19 @@ SOUNDS = ASSETS / "sounds"
 
 
 class Speaker:
+    """Opens the device when there is something to play."""
+
     def __init__(self) -> None:
         self._music = 0.0
-        try:
-            with _hushed():
-                pygame.mixer.init(44_100, buffer=512)
-            pygame.mixer.set_num_channels(16)
-            pygame.mixer.music.load(SOUNDS / "music.ogg")
-        except pygame.error:
-            pygame.mixer.quit()
-        else:
-            pygame.mixer.music.set_volume(0)
-            pygame.mixer.music.play(loops=-1)
-            pygame.mixer.music.pause()
+        self._has_device = True
 
     def follow(self, app: App) -> None:
-        names = set(app.sounds)
-        app.sounds.clear()
-        if not pygame.mixer.get_init():
-            return
         effects, music = app.volumes
-        for name in names if effects else ():
+        names = set(app.sounds if effects else ())
+        app.sounds.clear()
+        if not (pygame.mixer.get_init() or ((names or music) and self._open())):
+            return
+        for name in names:
             sound = _load(name)
             sound.set_volume(effects)
             sound.play()
@@ -43,6 +35,27 @@ class Speaker:
             self._music = music
             pygame.mixer.music.set_volume(music)
             (pygame.mixer.music.unpause if music else pygame.mixer.music.pause)()
+
+    def rest(self) -> None:
+        """An open device wakes a core 86 times a second, even to play silence. The tune will start anew."""
+        if pygame.mixer.get_init() and not self._music:
+            _load.cache_clear()
+            pygame.mixer.quit()
+
+    def _open(self) -> bool:
+        if self._has_device:
+            try:
+                with _hushed():
+                    pygame.mixer.init(44_100, buffer=512)
+            except pygame.error:
+                self._has_device = False
+            else:
+                pygame.mixer.set_num_channels(16)
+                pygame.mixer.music.load(SOUNDS / "music.ogg")
+                pygame.mixer.music.set_volume(0)
+                pygame.mixer.music.play(loops=-1)
+                pygame.mixer.music.pause()
+        return self._has_device
 
 
 @contextmanager

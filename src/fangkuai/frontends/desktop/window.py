@@ -22,9 +22,10 @@ from .speaker import Speaker
 MOUSE = -1
 TILT, LEVEL = 20_000, 12_000
 """Out of 32,767: how far a stick goes to press a direction, and comes back to release it."""
-BUSY_POLL, IDLE_POLL = 0.004, 0.025
+BUSY_POLL, IDLE_POLL = 0.004, 0.05
 """Seconds between looks at the input. pygame's own wait looks each millisecond, which keeps a core awake."""
-IDLE_AFTER = 1_000_000
+IDLE_AFTER = 3_000_000
+"""With no game running and nothing on the screen changing for this long, the window rests."""
 UNSEEN_DRIVERS = ("offscreen", "dummy")
 
 
@@ -65,6 +66,7 @@ class Window:
         self.window = _open_window(size)
         self.window.minimum_size = (240, 240)
         self.window.set_icon(pygame.image.load(ASSETS / "icons" / "icon-64.png"))
+        self._speaker = Speaker()
         self._size, self._density = (0, 0), 1.0
         self._is_fullscreen, self._is_typing = False, True
         self._pads: dict[int, controller.Controller] = {}
@@ -74,9 +76,8 @@ class Window:
     def run(self) -> None:
         self.app.update(_now())
         self.show()
-        # These take a moment to start, so they come after the first frame.
-        speaker = Speaker()
-        controller.init()
+        controller.init()  # It takes a moment, so it comes after the first frame.
+        self._speaker.follow(self.app)
         woke = _now()
         while not self.app.finished:
             events = self._wait(woke)
@@ -84,7 +85,7 @@ class Window:
             for event in events:
                 self.handle(event)
             self.show()
-            speaker.follow(self.app)
+            self._speaker.follow(self.app)
             self.app.think()
         if not self._is_fullscreen:
             self.app.change("window", self.window.size)
@@ -110,7 +111,10 @@ class Window:
         wait = self.stage.wait
         is_playing = self.app.page_screen is None and not self.app.suspensions
         while not (events := pygame.event.get()):
-            poll = BUSY_POLL if is_playing or _now() - woke < IDLE_AFTER else IDLE_POLL
+            rests = not is_playing and _now() - woke > IDLE_AFTER
+            if rests:
+                self._speaker.rest()
+            poll = IDLE_POLL if rests else BUSY_POLL
             left = poll if wait is None else (woke + (wait or FRAME) - _now()) / 1e6
             if left <= 0:
                 break
