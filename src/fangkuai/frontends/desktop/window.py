@@ -1,6 +1,7 @@
 """The window and its loop."""
 
 import locale
+import math
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -18,14 +19,14 @@ from ...scene.stage import Stage
 from ..computer import Computer
 from . import keys, painter
 from .speaker import Speaker
+from .waiting import wait_for_input
 
 MOUSE = -1
 TILT, LEVEL = 20_000, 12_000
 """Out of 32,767: how far a stick goes to press a direction, and comes back to release it."""
-BUSY_POLL, IDLE_POLL = 0.004, 0.05
-"""Seconds between looks at the input. pygame's own wait looks each millisecond, which keeps a core awake."""
-IDLE_AFTER = 3_000_000
-"""With no game running and nothing on the screen changing for this long, the window rests."""
+LONGEST_SLEEP = 1_000_000
+"""Python hears of a Ctrl-C only between sleeps."""
+REST_AFTER = 2_500_000
 UNSEEN_DRIVERS = ("offscreen", "dummy")
 
 
@@ -109,16 +110,11 @@ class Window:
 
     def _wait(self, woke: int) -> list[pygame.Event]:
         wait = self.stage.wait
-        is_playing = self.app.page_screen is None and not self.app.suspensions
-        while not (events := pygame.event.get()):
-            rests = not is_playing and _now() - woke > IDLE_AFTER
-            if rests:
+        until = float("inf") if wait is None else woke + (wait or FRAME)
+        while not (events := pygame.event.get()) and (left := until - _now()) > 0:
+            if _now() - woke > REST_AFTER:
                 self._speaker.rest()
-            poll = IDLE_POLL if rests else BUSY_POLL
-            left = poll if wait is None else (woke + (wait or FRAME) - _now()) / 1e6
-            if left <= 0:
-                break
-            time.sleep(min(poll, left))
+            wait_for_input(math.ceil(min(left, LONGEST_SLEEP) / 1000))
         return events
 
     def handle(self, event: pygame.Event) -> None:
