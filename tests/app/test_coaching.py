@@ -133,6 +133,8 @@ def test_a_match_between_people_names_its_winner_is_not_ranked_and_ignores_a_lat
     player.press("Enter")
     page, [record] = player.view.page, player.app.history.all()
     assert (page.title, page.badge[0], record.ranked) == ("3 : 0", "Winner: Player 1", False)
+    player.press("Escape")
+    assert player.screen == "Home"
 
 
 def test_the_review_says_each_lesson_once_and_a_retry_is_not_counted_twice(player):

@@ -52,7 +52,7 @@ class Results(PageScreen):
         self.record = record
         self.session = session
         # Space was the drop key a moment ago and may still be going. In a match, so was Enter.
-        self._listens_from = app.now + SETTLING_TIME * bool(session and record.wins)
+        self._takes_enter_from = app.now + SETTLING_TIME * bool(session and record.wins)
         if session and record.ranked and app.history.rank(record)[0] == 1:
             app.play("best")
 
@@ -95,7 +95,7 @@ class Results(PageScreen):
     def press(self, key: Press) -> None:
         if self.session and not key.repeat and self.shortcut(key, ("retry",)):
             play.start_again(self.app, self.session)
-        elif key.code != "Space" and self.app.now >= self._listens_from:
+        elif key.code != "Space" and (key.code != "Enter" or self.app.now >= self._takes_enter_from):
             super().press(key)
 
     def _figures(self) -> tuple[Stat, ...]:

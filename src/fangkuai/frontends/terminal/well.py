@@ -71,7 +71,7 @@ class Well:
             over |= dict.fromkeys(
                 target.cells, Tile("outline", self.style.theme.tone(tone), self._colors.well)
             )
-        if field.piece:
+        if field.piece and field.piece not in dict(field.outlines):  # A review outlines the piece itself.
             over |= dict.fromkeys(field.piece.cells, self._tile(field.piece.code, "piece"))
         self._draw(canvas, over, rows)
 
