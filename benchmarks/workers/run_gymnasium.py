@@ -3,21 +3,13 @@ import numpy as np
 from tetris_gymnasium.envs import Tetris, tetris_fn
 from tetris_gymnasium.functional.core import EnvConfig
 from tetris_gymnasium.functional.tetrominoes import TETROMINOES
-from timing import actions, serve
+from timing import actions, serve, stepping
 
 
 def steps(_):
     env = Tetris()
     env.reset(seed=0)
-    keys = actions(8, 1000)
-
-    def run():
-        for key in keys:
-            if env.step(key)[2]:
-                env.reset()
-        return len(keys)
-
-    return run
+    return stepping(env, actions(8, 1000))
 
 
 def batched(games):

@@ -1,6 +1,6 @@
 import gymnasium
 import numpy as np
-from timing import actions, serve
+from timing import actions, serve, stepping
 
 from fangkuai.bot import weights
 from fangkuai.lab import evaluation, workers
@@ -9,15 +9,7 @@ from fangkuai.lab import evaluation, workers
 def steps(_):
     env = gymnasium.make("fangkuai/Keys-v0")
     env.reset(seed=0)
-    keys = actions(env.action_space.n)
-
-    def run():
-        for key in keys:
-            if env.step(key)[2]:
-                env.reset()
-        return len(keys)
-
-    return run
+    return stepping(env, actions(env.action_space.n))
 
 
 def batched(games):
@@ -36,15 +28,7 @@ def batched(games):
 def landings(_):
     env = gymnasium.make("fangkuai/Placements-v0")
     env.reset(seed=0)
-    choices = actions(9)  # Every piece has that many on an empty board.
-
-    def run():
-        for choice in choices:
-            if env.step(choice)[2]:
-                env.reset()
-        return len(choices)
-
-    return run
+    return stepping(env, actions(9))  # Every piece has that many on an empty board.
 
 
 def evaluate(_):

@@ -18,6 +18,18 @@ def piece_plans():
     return [(chance.randint(0, 3), chance.randint(-5, 5)) for _ in range(2000)]
 
 
+def stepping(env, keys):
+    """The one loop that every Gymnasium environment is timed with."""
+
+    def run():
+        for key in keys:
+            if env.step(key)[2]:
+                env.reset()
+        return len(keys)
+
+    return run
+
+
 def serve(*works):
     """Print the rates of the works that the command line names.
 

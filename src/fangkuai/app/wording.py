@@ -79,8 +79,12 @@ def difference(record: Record, other: Record) -> str:
     return texts.gap(change) if record.rank_by == "time" else f"{change:+,}".replace("-", "−")
 
 
+def name(typed: str) -> str:
+    return texts.printable(typed) or _("You")
+
+
 def player(record: Record) -> str:
-    return _("Bot") if record.by_bot else texts.printable(record.name) or _("You")
+    return _("Bot") if record.by_bot else name(record.name)
 
 
 def details(record: Record) -> str:

@@ -2,6 +2,7 @@
 
 import locale
 import os
+import time
 from pathlib import Path
 
 import platformdirs
@@ -12,6 +13,11 @@ from ..records.store import Store
 from .database import Database
 
 MOST_FILES_OFFERED = 30
+
+
+def microseconds() -> int:
+    """The time for `App.update`."""
+    return time.perf_counter_ns() // 1000
 
 
 def settings_folder() -> Path:

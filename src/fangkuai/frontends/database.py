@@ -107,10 +107,13 @@ class Database:
     def _open_writer(self) -> None:
         self._close_writer()
         try:
-            self._writer = sqlite_file.open_for_writing(self.path)
-            self._file = sqlite_file.identity(self.path)
+            self._connect_writer()
         except (OSError, sqlite3.Error, NewerError) as error:
             self._deal_with(error)
+
+    def _connect_writer(self) -> None:
+        self._writer = sqlite_file.open_for_writing(self.path)
+        self._file = sqlite_file.identity(self.path)
 
     def _close_writer(self) -> None:
         if self._writer:
@@ -137,8 +140,7 @@ class Database:
                     readable = sqlite_file.salvage(aside) if reason == "damaged" else {}
                     with self._turn:
                         self.write(readable | self._pending)
-                self._writer = sqlite_file.open_for_writing(self.path)
-                self._file = sqlite_file.identity(self.path)
+                self._connect_writer()
             except (OSError, sqlite3.Error, NewerError) as error:
                 self._fail(error)
 

@@ -109,7 +109,7 @@ def _with_sound_options(mode: Rules, own: bool) -> Rules:
             if own:
                 raise FangkuaiError(f"options.{option}: {error}") from None
             del options[option]
-    return mode.replace(options=options)
+    return mode if options == mode.options else mode.replace(options=options)
 
 
 def _gather(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:

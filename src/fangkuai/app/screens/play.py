@@ -10,7 +10,7 @@ from ...records.game import Game, fresh_seed
 from ...records.history import Record
 from ...records.journal import Head, Journal
 from ...records.session import Session
-from .. import texts
+from .. import wording
 from ..coach import Coach
 from ..controls import ACTIONS, REPEATING, Controls
 from ..driver import Driver
@@ -246,11 +246,12 @@ class Play(Screen):
         if not report:
             return
         self.session.note(report)
-        for player, seat in enumerate(self._seats):
-            seat.note([event for whose, event in report if whose == player])
-        if any(isinstance(event, Locked) for player, event in report if player == 0):
+        by_player = [[event for whose, event in report if whose == n] for n in range(len(self._seats))]
+        for seat, events in zip(self._seats, by_player, strict=True):
+            seat.note(events)
+        if any(isinstance(event, Locked) for event in by_player[0]):
             self._strokes.clear()  # What is left of a stroke was meant for the last piece.
-        if taken_back := self._coach.note([event for player, event in report if player == 0]):
+        if taken_back := self._coach.note(by_player[0]):
             self.app.play("fault")
             self.session.note([(0, event) for event in taken_back])
         if self.session.round.over:
@@ -293,7 +294,7 @@ class Play(Screen):
             return _("Bot")
         if self.controls.players == 2:
             return _("Player 2") if player else _("Player 1")
-        return texts.printable(self.app.settings.name) or _("You")
+        return wording.name(self.app.settings.name)
 
     def _field(self, player: int) -> Field:
         session, seat = self.session, self._seats[player]
@@ -308,12 +309,9 @@ class Play(Screen):
 
     def _first_steps(self) -> str:
         """Gestures have no labels, so a first game names them."""
-        if self._is_first_game and self.app.device == "touch" and self.session.games[0].pieces < 2:
-            return (
-                _("Drag to move, tap to turn, and flick down to drop.")
-                if self.session.rules.hard_drop
-                else ""
-            )
+        is_new = self._is_first_game and self.session.games[0].pieces < 2
+        if is_new and self.app.device == "touch" and self.session.rules.hard_drop:
+            return _("Drag to move, tap to turn, and flick down to drop.")
         return ""
 
     def _banner(self) -> str:
@@ -324,10 +322,6 @@ class Play(Screen):
         if len(session.games) == 2:
             words = _("Winner: {name}") if session.over else _("Round to {name}")
             return _("Draw") if winner is None else words.format(name=self._name(winner))
-        return (
-            _("Game over")
-            if winner is None
-            else _("Time up")
-            if session.rules.goal_seconds
-            else _("Finished")
-        )
+        if winner is None:
+            return _("Game over")
+        return _("Time up") if session.rules.goal_seconds else _("Finished")

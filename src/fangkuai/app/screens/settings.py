@@ -9,7 +9,7 @@ from ...engine.board import Board
 from ...modes import DEFAULT
 from ...records.export import export_all
 from ...records.game import Game
-from .. import files, skins, texts
+from .. import files, skins, texts, wording
 from ..controls import ACTIONS, Controls
 from ..screen import PageScreen, Press
 from ..seat import Seat
@@ -56,7 +56,7 @@ class SettingsHome(PageScreen):
             Item(
                 _("Your name"),
                 lambda: app.push(NameEntry(app)),
-                texts.printable(app.settings.name) or _("You"),
+                wording.name(app.settings.name),
             ),
             *section_items(app, ""),
             Item(_("Keys"), lambda: app.push(KeyBindings(app)), leads_on=True),

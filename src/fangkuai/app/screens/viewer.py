@@ -38,7 +38,7 @@ class Viewer(PageScreen):
         self.speed: float = 1
         self.playing = True
         self._round = self._time = 0
-        self._show([replay.playback_after(0) for replay in recording[0]])
+        self._begin_round(0)
 
     @property
     def position(self) -> int:
@@ -123,10 +123,13 @@ class Viewer(PageScreen):
             )
         if self._time == end and self._playbacks[0].cursor == len(replays[0].entries):
             if self._round + 1 < len(self.recording):
-                self._round, self._time = self._round + 1, 0
-                self._show([replay.playback_after(0) for replay in self.recording[self._round]])
+                self._begin_round(self._round + 1)
             else:
                 self.playing = False
+
+    def _begin_round(self, number: int) -> None:
+        self._round, self._time = number, 0
+        self._show([replay.playback_after(0) for replay in self.recording[number]])
 
     def _show(self, playbacks: list[Playback[Game]]) -> None:
         self._playbacks = playbacks
@@ -166,8 +169,7 @@ class Viewer(PageScreen):
     def _toggle(self) -> None:
         self.playing = not self.playing
         if self.playing and self.position >= self.duration:
-            self._round = self._time = 0
-            self._show([replay.playback_after(0) for replay in self.recording[0]])
+            self._begin_round(0)
 
     def _change_speed(self) -> None:
         self.speed = SPEEDS[(SPEEDS.index(self.speed) + 1) % len(SPEEDS)]

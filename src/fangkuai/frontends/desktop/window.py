@@ -2,7 +2,6 @@
 
 import locale
 import math
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from ...app.texts import ASSETS
 from ...engine.errors import FangkuaiError
 from ...records.store import Store
 from ...scene.stage import Stage
-from ..computer import Computer
+from ..computer import Computer, microseconds
 from . import keys, painter
 from .speaker import Speaker
 from .waiting import wait_for_input
@@ -75,14 +74,14 @@ class Window:
         pygame.key.set_repeat(350, 50)
 
     def run(self) -> None:
-        self.app.update(_now())
+        self.app.update(microseconds())
         self.show()
         controller.init()  # It takes a moment, so it comes after the first frame.
         self._speaker.follow(self.app)
-        woke = _now()
+        woke = microseconds()
         while not self.app.finished:
             events = self._wait(woke)
-            self.app.update(woke := _now())
+            self.app.update(woke := microseconds())
             for event in events:
                 self.handle(event)
             self.show()
@@ -111,8 +110,8 @@ class Window:
     def _wait(self, woke: int) -> list[pygame.Event]:
         wait = self.stage.wait
         until = float("inf") if wait is None else woke + (wait or FRAME)
-        while not (events := pygame.event.get()) and (left := until - _now()) > 0:
-            if _now() - woke > REST_AFTER:
+        while not (events := pygame.event.get()) and (left := until - microseconds()) > 0:
+            if microseconds() - woke > REST_AFTER:
                 self._speaker.rest()
             wait_for_input(math.ceil(min(left, LONGEST_SLEEP) / 1000))
         return events
@@ -189,10 +188,6 @@ def _open_window(size: tuple[int, int]) -> pygame.Window:
         return pygame.Window("Fangkuai", size, resizable=True, allow_high_dpi=True)
     finally:
         locale.setlocale(locale.LC_CTYPE, language)
-
-
-def _now() -> int:
-    return time.perf_counter_ns() // 1000
 
 
 def run(store: Store, begin: Callable[[App], object]) -> None:

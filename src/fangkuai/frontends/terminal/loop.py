@@ -2,14 +2,13 @@
 
 import base64
 import signal
-import time
 from collections.abc import Callable
 
 from ...app import bindings
 from ...app.app import App
 from ...app.screen import FRAME
 from ...records.store import Store
-from ..computer import Computer
+from ..computer import Computer, microseconds
 from .canvas import Canvas, changes
 from .console import ENDINGS, Console
 from .keys import CONTROL, ESCAPE_TIME, Decoder, Focus, Key
@@ -66,7 +65,7 @@ class Loop:
         app, signals = self.app, self.console.signals
         self._shown, text = None, ""
         while True:
-            self._woke = _now()
+            self._woke = microseconds()
             app.update(self._woke)
             self._hear(text)
             if "SIGWINCH" in signals:  # Even at the same size again, the terminal may have lost cells.
@@ -96,7 +95,7 @@ class Loop:
             self._repeats.due,
         )
         due = min(filter(None, dues), default=None)
-        return None if due is None else max(0, due - _now()) / 1e6
+        return None if due is None else max(0, due - microseconds()) / 1e6
 
     def _hear(self, text: str) -> None:
         now, decoder = self._woke, self._decoder
@@ -136,10 +135,6 @@ class Loop:
                 app.key(code, True, chord=bool(chord))
             if code and motion != "down":
                 app.key(code, False)
-
-
-def _now() -> int:
-    return time.perf_counter_ns() // 1000
 
 
 def run(store: Store, begin: Callable[[App], object]) -> None:
