@@ -40,13 +40,14 @@ def build() -> Site:
     site = {folders[group] + name: groups[group][name] for group in groups for name in sorted(groups[group])}
     site["manifest.webmanifest"] = _manifest(folders["media"])
     site["NOTICE.txt"] = _filled("NOTICE.txt", version=runtime.VERSION, **folders)
-    page = _page(site, folders, [name for name in groups["media"] if name.endswith(".ogg")])
-    offline = {"name": digest(site | {"index.html": page}), "files": ["./", *site]}
+    name = digest(site | {name: (STATIC / name).read_bytes() for name in ("index.html", "sw.js")})
+    page = _page(name, site, folders, [name for name in groups["media"] if name.endswith(".ogg")])
+    offline = {"name": name, "files": ["./", *site]}
     worker = f"const BUILD = {json.dumps(offline)};\n".encode() + (STATIC / "sw.js").read_bytes()
     return site | {"index.html": page, "sw.js": worker}
 
 
-def _page(site: Site, folders: dict[str, str], sounds: list[str]) -> bytes:
+def _page(name: str, site: Site, folders: dict[str, str], sounds: list[str]) -> bytes:
     words = {
         language: [
             texts.catalog(language).get(text, text) for text in (wording.LOADING, wording.CANNOT_START)
@@ -55,6 +56,7 @@ def _page(site: Site, folders: dict[str, str], sounds: list[str]) -> bytes:
     }
     facts = {
         **folders,
+        "name": name,
         "abi": runtime.ABI,
         "largest": documents.LARGEST,
         "baseline": BASELINE,

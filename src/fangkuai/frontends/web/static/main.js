@@ -132,7 +132,17 @@ async function open(pyodide, list) {
   wake();
 }
 
+/**
+ * Each build has a worker's address of its own. Chromium installs a new address at once, but looks for a change
+ * at an old one only when it is idle, which may be never.
+ */
+function keepForOffline() {
+  navigator.serviceWorker?.register(`sw.js?${BUILD.name}`).catch(() => {}); // If refused, play needs the network.
+}
+
 export async function start() {
+  // First of all, or it would queue behind that look. On a first visit it would only slow the start.
+  if (navigator.serviceWorker?.controller) keepForOffline();
   const texts = new Texts();
   const [pyodide] = await Promise.all([loadPython(), texts.open()]);
   game = await pyodide.pyimport("fangkuai.frontends.web.inside.bridge").start(browser, texts);
@@ -172,5 +182,5 @@ export async function start() {
     open(pyodide, event.dataTransfer?.files);
   });
   loadSounds().then(wake);
-  navigator.serviceWorker?.register("sw.js").catch(() => {}); // Where it is refused, the game just needs the network.
+  keepForOffline();
 }

@@ -11,7 +11,9 @@ declare const BUILD: {
   fonts: string[];
   sounds: string[];
   bytes: number;
-} & { name: string; files: string[] };
+  name: string;
+  files: string[];
+};
 
 type Box = [x: number, y: number, w: number, h: number];
 
