@@ -18,8 +18,8 @@ from fangkuai import Game, Locked, Placement, Rules
 from fangkuai.bot import Bot
 from fangkuai.bot.pilot import Pilot, play_round
 from fangkuai.bot.review import review
-from fangkuai.bot.search import finish
 from fangkuai.engine.events import Swept
+from fangkuai.steps import finish
 
 SECOND = 1_000_000
 Turns = list[tuple[Game, Locked]]

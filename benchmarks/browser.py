@@ -16,12 +16,14 @@ from tempfile import TemporaryDirectory
 from report import Row, show
 
 from fangkuai import Game
+from fangkuai.app.backup import export_to
 from fangkuai.bot import Bot
 from fangkuai.frontends.web import site
-from fangkuai.records.export import export_all
-from fangkuai.records.history import History, Record
 from fangkuai.records.session import Session, fresh_id
-from fangkuai.records.store import MemoryStore
+from fangkuai.steps import finish
+from fangkuai.storage.history import History, Record
+from fangkuai.storage.own_files import OwnFiles
+from fangkuai.storage.store import MemoryStore
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from web.browsing import KEYS, PHONE, Tab, good_play, profile, serving
@@ -102,8 +104,8 @@ def many_games(folder: Path) -> Path:
         session.games[0].place(Bot(0).choose(session.games[0]))
     record, recording = Record.of(session, "Ann"), session.recording()
     for score in range(GAMES):
-        History(store).add(replace(record, id=fresh_id(), score=score), recording, {})
-    (path := folder / "games.json").write_text(export_all(store, folder))
+        History(store).add(replace(record, id=fresh_id(), score=score), recording, {}, None)
+    finish(export_to(store, OwnFiles(folder), path := folder / "games.json"))
     return path
 
 

@@ -16,7 +16,7 @@ if __name__ == "__main__":
     ours, tetris_c, gym = race(works, GAMES).values()
     status = show(
         [
-            Row("Keys-v0 steps a second", ours["steps"], 2, "tetris-c", tetris_c["steps"]),
+            Row("Keys-v0 steps a second, for each board", ours["steps"], 2, "tetris-c", tetris_c["steps"]),
             Row("Keys-v0 steps a second", ours["steps"], 110, "tetris-gymnasium", gym["steps"]),
             Row(f"The same, {GAMES:,} games", ours["batched"], 4, "tetris-gymnasium, JAX", gym["batched"]),
             Row("Placements-v0 steps a second", ours["landings"]),

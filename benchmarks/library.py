@@ -9,7 +9,7 @@ from report import Row, show
 from fangkuai import Game
 
 PEER = "botris-interface"
-WORKS = ["pieces", "copies", "placements"]
+WORKS = ["pieces", "copies", "paths"]
 
 
 def positions(count: int = 140) -> list[tuple[str, str]]:
@@ -26,10 +26,11 @@ def positions(count: int = 140) -> list[tuple[str, str]]:
 
 
 if __name__ == "__main__":
-    ours, theirs = race({"fangkuai": WORKS, "botris": WORKS}, positions()).values()
+    ours, theirs = race({"fangkuai": [*WORKS, "placements"], "botris": WORKS}, positions()).values()
     rows = [
         Row("Pieces a second", ours["pieces"], 2, PEER, theirs["pieces"]),
         Row("Copies a second", ours["copies"], 2, PEER, theirs["copies"]),
-        Row("placements() a second", ours["placements"], 20, PEER, theirs["placements"]),
+        Row("Every landing with its keys, boards a second", ours["paths"], 2, PEER, theirs["paths"]),
+        Row("placements(), which finds no keys, a second", ours["placements"]),
     ]
     sys.exit(show(rows))

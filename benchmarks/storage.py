@@ -20,10 +20,9 @@ from player import Player
 
 from fangkuai import Action, Game, Replay, Rules
 from fangkuai.app.screens import play
-from fangkuai.frontends.database import Database
-from fangkuai.records import history
-from fangkuai.records.journal import Journal, saved_games
 from fangkuai.records.session import Session, fresh_id
+from fangkuai.storage.autosave import Autosave, saved_games
+from fangkuai.storage.sqlite.database import Database
 
 HOUR = 3_600_000_000
 ENDLESS = Rules.load("sprint").replace(goal_lines=0, top_out="sweep")
@@ -45,11 +44,11 @@ def one_piece(game: Game, chance: Random) -> None:
 def saving(folder: Path) -> list[Row]:
     session, chance, rows = Session.start(Game(ENDLESS, 1).setup), Random(1), []
     with closing(Database(folder / "saving.db")) as store:
-        journal, game = Journal(store, session), session.games[0]
+        journal, game = Autosave(store, session), session.games[0]
         for pieces in (10, 100_000):
             while game.pieces < pieces:
                 one_piece(game, chance)
-            journal.save(), store.flush()
+            journal.save(), store.flush(10)
             costs = [
                 (one_piece(game, chance), time.sleep(0.005), milliseconds(journal.save))[2]
                 for _ in range(300)
@@ -59,7 +58,9 @@ def saving(folder: Path) -> list[Row]:
                 Row("  the worst of 300", max(costs), 16.7, at_most=True),
             ]
         [head] = saved_games(store)
-        rows.append(Row("Continuing that game, ms", milliseconds(lambda: Journal.resume(store, head))))
+        rows.append(
+            Row("Continuing that game, ms", milliseconds(lambda: Autosave.resume(store, head.progress.id)))
+        )
     return rows
 
 
@@ -71,9 +72,11 @@ def fill(path: Path, games: int) -> None:
         replay = store.get(f"replay/{first.id}")
         for number in range(1, games):
             record = replace(first, id=fresh_id(), score=number * 7919 % 100_003, date=first.date - number)
-            store.write(history.entries(record, replay))
-        store.flush()
-        player.app.history.totals()
+            store.write(player.app.history.additions([(record, replay)]))
+            if number % 100 == 0:
+                store.flush(10)
+        store.flush(10)
+        player.app.history.mend()
 
 
 def records(folder: Path, games: int) -> list[Row]:

@@ -116,12 +116,13 @@ def frame_ms(size: tuple[int, int], width: int = 10, height: int = 20) -> float:
     from fangkuai import Board, Game, Rules
     from fangkuai.app.app import App
     from fangkuai.app.screens.play import Play
-    from fangkuai.frontends.computer import open_database
+    from fangkuai.frontends.computer import database_path
     from fangkuai.frontends.desktop.window import Desktop, Window
     from fangkuai.records.session import Session
+    from fangkuai.storage.sqlite.database import Database
 
     pygame.display.init()
-    store = open_database()
+    store = Database(database_path())
     app = App(Desktop(store))
     window = Window(app)
     window.window.size = size

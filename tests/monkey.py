@@ -84,7 +84,7 @@ def run(folder, seed, steps):
             assert finds_the_way_home(player), player.screen
             player.app.change("keys", {})
             if chance.random() < 0.6:
-                player.start(chance.choice(list(player.app.modes)), countdown=False, seed=step)
+                player.start(chance.choice(player.app.modes.all()), countdown=False, seed=step)
     return visits
 
 

@@ -1,23 +1,30 @@
 """A stand-in for a player and a front end, which drives the real app and scene."""
 
+from contextlib import closing
+
 from PIL import Image
 
+from fangkuai.app import backup
 from fangkuai.app.app import App
 from fangkuai.app.host import Host
 from fangkuai.app.screens import play
+from fangkuai.app.view import Paragraph
 from fangkuai.modes import Rules
 from fangkuai.records.game import Game
 from fangkuai.records.session import Session
-from fangkuai.records.store import MemoryStore
+from fangkuai.records.stream import Stream
 from fangkuai.scene.ops import Text
 from fangkuai.scene.stage import Stage
+from fangkuai.steps import finish
+from fangkuai.storage.own_files import OwnFiles
+from fangkuai.storage.store import MemoryStore
 
 
 class FakeHost(Host):
     abilities = frozenset({"pixels", "sound", "fullscreen", "gamepad", "touch", "quit"})
 
     def __init__(self, store, folder, **traits):
-        super().__init__(store, folder)
+        super().__init__(store, OwnFiles(folder), folder)
         self.clipboard, self.labels = None, {}
         vars(self).update(traits)
 
@@ -27,12 +34,8 @@ class FakeHost(Host):
     def copy(self, text):
         self.clipboard = text
 
-    def save_file(self, name, text):
-        (self.folder / name).write_text(text, encoding="utf-8")
-        return name
-
     def choose_file(self):
-        return sorted(self.folder.glob("fangkuai*.json"))
+        return sorted(self.downloads.glob("fangkuai*.json"))
 
     def measure_picture(self, path):
         try:
@@ -67,6 +70,32 @@ class Player:
     def labels(self):
         return [item.label for item in self.view.page.items]
 
+    @property
+    def words(self):
+        return " ".join(block.text for block in self.view.page.body if isinstance(block, Paragraph))
+
+    @property
+    def records(self):
+        return list(self.app.history.all())
+
+    def messages(self):
+        """All that it has to tell, in order."""
+        seen = []
+        while toast := self.view.toast:
+            seen.append(toast)
+            while self.view.toast == toast:
+                self.wait(500)
+        return seen
+
+    def export(self, path):
+        return " ".join(finish(backup.export_to(self.app.store, self.host.files, path)))
+
+    def import_(self, path):
+        with closing(Stream.open(path)) as stream:
+            lines = finish(backup.import_from(self.app.store, self.host.files, stream))
+        self.app.reload()
+        return " ".join(lines)
+
     def wait(self, milliseconds, frame=None):
         """Let time pass, waking when the app asks to, or else at each `frame` of microseconds."""
         until = self.now + round(milliseconds * 1000)
@@ -98,11 +127,12 @@ class Player:
             self.wait(3 * play.BEAT / 1000)
         return session
 
-    def lose(self):
+    def lose(self, settle=1000):
         """Drop pieces in the middle until the results show."""
         while self.screen == "Play":
             self.press("Space" if self.game.rules.hard_drop else "ArrowDown")
             self.wait(120)
+        self.wait(settle)
 
     def place_of(self, text):
         """The middle of some words on the screen."""
@@ -111,9 +141,14 @@ class Player:
         return op.x + op.w / 2, op.y + op.h / 2
 
     def click(self, text, finger=False):
-        place = self.place_of(text)
-        self.stage.pointer(1, "down", *place, finger)
-        self.stage.pointer(1, "up", *place, finger)
+        """After a moment to find it."""
+        self.wait(500)
+        self.tap(*self.place_of(text), finger)
+
+    def tap(self, x, y, finger=True):
+        self.stage.frame()
+        self.stage.pointer(1, "down", x, y, finger)
+        self.stage.pointer(1, "up", x, y, finger)
 
     def stroke(self, points, milliseconds, finger=1):
         """Move a finger through some places in that time."""

@@ -1,9 +1,12 @@
 """The `fangkuai` command."""
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
+from pathlib import Path
 
 import pytest
 from helpers import MODES, taps
@@ -11,21 +14,10 @@ from PIL import Image
 from player import Player
 
 from fangkuai import Game, Replay
-from fangkuai.cli import main, playing
-from fangkuai.frontends.computer import open_database
+from fangkuai.cli import playing
+from fangkuai.frontends.computer import database_path
 from fangkuai.records.fumen import write_fumen
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, status=0):
-        assert main(line.split()) == status
-        out, err = capsys.readouterr()
-        return err if status else out
-
-    return run
+from fangkuai.storage.sqlite.database import Database
 
 
 @pytest.fixture
@@ -89,7 +81,7 @@ def test_review_and_verify_name_the_piece(run, tmp_path):
 
 def test_scores_export_and_import(run, tmp_path, monkeypatch):
     assert run("scores") == "No ranked games yet.\n"
-    with closing(open_database()) as store:
+    with closing(Database(database_path())) as store:
         player = Player(tmp_path, store)
         player.app.change("name", "小明"), player.start(), player.lose()
     run("export all.json")
@@ -120,6 +112,13 @@ def test_scores_export_and_import(run, tmp_path, monkeypatch):
         ("bot --pieces 0", "--pieces"),
         ("bot --save no/where.json", "No such file"),
         ("bot --weights dt11", "dt11"),
+        ("play " + "x" * 300, "no mode is called"),
+        ("scores " + "x" * 300, "no mode is called"),
+        ("play " + "x" * 300 + ".toml", "too long"),
+        ("bot --weights " + "x" * 300, "no weights are called"),
+        ("export fangkuai.db", "keeps your data there"),
+        ("export fangkuai.db-wal", "keeps your data there"),
+        ("bot --save fangkuai.db", "keeps your data there"),
         ("web --port 70000", "--port"),
     ],
 )
@@ -137,3 +136,68 @@ def test_with_no_display_and_no_terminal_it_says_so(monkeypatch):
         1,
         1,
     ) and "no display and no terminal" in done.stderr
+
+
+def complaint(*words, **keywords):
+    done = subprocess.run(
+        [sys.executable, "-m", "fangkuai", *words], stderr=subprocess.PIPE, text=True, **keywords
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
+    return done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize("command", ["scores", "modes", "--version", "--help"])
+def test_output_that_cannot_be_written_is_one_line(command):
+    with Path("/dev/full").open("w") as full:
+        assert "No space left" in complaint(command, stdout=full)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits memory")
+@pytest.mark.parametrize(
+    ("command", "start"),
+    [("replay", "["), ("import", "["), ("import", '{"format":"fangkuai-export","version":1,"settings":[')],
+)
+def test_a_file_of_empty_lists_is_refused_within_two_gigabytes(tmp_path, command, start):
+    import resource
+
+    (tmp_path / "lists.json").write_text(start + "[]," * 33_000_000 + "[]]")
+    cap = partial(resource.setrlimit, resource.RLIMIT_AS, (2**31, 2**31))
+    said = complaint(command, tmp_path / "lists.json", preexec_fn=cap)
+    assert "more than 10,000,000 lists" in said or "not a Fangkuai export" in said
+
+
+def test_a_huge_number_in_a_replay_is_one_line(run, tmp_path):
+    data = json.loads(Replay.of(Game(seed=1)).dumps())
+    data["setup"]["level"] = "0x" + "f" * 5000
+    (tmp_path / "game.json").write_text(json.dumps(data))
+    assert "level: expected a whole number" in run("replay game.json --verify", status=1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it makes links and pipes")
+def test_what_is_no_file_in_the_modes_folder_is_named_and_passed_over(run, tmp_path, capsys):
+    (folder := tmp_path / "modes").mkdir()
+    (
+        (folder / "loop.toml").symlink_to("loop.toml"),
+        os.mkfifo(folder / "pipe.toml"),
+        (folder / "d.toml").mkdir(),
+    )
+    (folder / "child.toml").write_text('extends = "loop"')
+    assert "marathon" in run("modes") and run("scores")
+    assert "loop.toml" in run("play modes/loop.toml", status=1)
+    assert "modes/d.toml, modes/loop.toml, modes/pipe.toml" in run("export all.json")
+    player = Player(tmp_path)
+    player.choose("Your modes")
+    assert player.words.count("this is no file") == 3 and "no mode or file is called 'loop'" in player.words
+
+
+def test_text_from_a_rule_file_cannot_steer_the_terminal(run, tmp_path):
+    (tmp_path / "modes").mkdir()
+    text = 'extends = "arm"\ntitle = "a\u202eb"\n'
+    text += 'options."c\u202e" = { label = "d", choices = { "e\u202e" = {} } }'
+    (tmp_path / "modes" / "f\u202e.toml").write_text(text, encoding="utf-8")
+    with closing(Database(database_path())) as store:
+        player = Player(tmp_path, store)
+        player.start(player.app.modes["f\u202e"]), player.lose()
+    printed = run("modes") + run("scores") + run("bot f\u202e --pieces 1")
+    assert printed.count("a b") == 2 and "\u202e" not in printed

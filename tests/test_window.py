@@ -12,12 +12,12 @@ from PIL import ImageGrab
 from screens import needs, virtual_display
 
 from fangkuai.app.app import App
-from fangkuai.frontends.database import Database
 from fangkuai.frontends.desktop.speaker import Speaker
 from fangkuai.frontends.desktop.window import Desktop, Window
-from fangkuai.records import journal
-from fangkuai.records.history import History
-from fangkuai.records.store import MemoryStore
+from fangkuai.storage import autosave
+from fangkuai.storage.history import History
+from fangkuai.storage.sqlite.database import Database
+from fangkuai.storage.store import MemoryStore
 
 HIGHLIGHT = (0xFF, 0xD2, 0x3F)
 
@@ -71,7 +71,7 @@ class Session:
             return look(store)
 
     def saved(self):
-        heads = self.read(journal.saved_games)
+        heads = self.read(autosave.saved_games)
         return heads[0].players[0].position if heads else None
 
     def drop_until(self, find):
@@ -97,14 +97,14 @@ def test_enter_plays_a_kill_loses_nothing_and_the_result_is_kept(session):
 
     with session.running() as process:
         session.send("mousemove", *until(session.highlight), "click", 1)  # Continue
-        until(lambda: session.read(journal.saved_games)[0].players[0].position.clock.down == ())
+        until(lambda: session.read(autosave.saved_games)[0].players[0].position.clock.down == ())
         time.sleep(0.5)
         session.send("key", "Return")  # Resume
         session.drop_until(lambda: session.read(lambda store: store.count("game/")))
         until(session.highlight)  # Play again
         process.terminate()
         assert (process.wait(20), process.stderr.read()) == (0, "")
-    [record] = session.read(lambda store: History(store).all())
+    [record] = session.read(lambda store: list(History(store).all()))
     replay = session.read(lambda store: History(store).recording(record))[0][0]
     assert replay.playback_after(position.state.pieces).game.paint == position.paint
     assert replay.verify().score == record.score > 0 and session.saved() is None

@@ -16,7 +16,8 @@ from fangkuai.engine.routes import routes
 from fangkuai.frontends.desktop.film import FRAME_MS, Camera, save_gif
 from fangkuai.frontends.desktop.window import Desktop
 from fangkuai.records.session import Session
-from fangkuai.records.store import MemoryStore
+from fangkuai.storage.own_files import OwnFiles
+from fangkuai.storage.store import MemoryStore
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 
@@ -26,7 +27,7 @@ class Sitting:
 
     def __init__(self, size: tuple[int, int]) -> None:
         host = Desktop(MemoryStore())
-        host.language, host.folder = "en", IMAGES
+        host.language, host.files = "en", OwnFiles(IMAGES)
         self.app = App(host)
         self.camera = Camera(self.app, size)
         self.now = 0

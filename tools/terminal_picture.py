@@ -13,9 +13,9 @@ from pathlib import Path
 
 from fangkuai import Game, Locked
 from fangkuai.app.driver import Driver
-from fangkuai.frontends.database import Database
-from fangkuai.records.journal import Journal
 from fangkuai.records.session import Session
+from fangkuai.storage.autosave import Autosave
+from fangkuai.storage.sqlite.database import Database
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "tests"))
@@ -61,7 +61,7 @@ def save_game(folder: Path) -> None:
     session, store = new_session(seed), Database(folder / "fangkuai.db")
     for _step in islice(steps(session), before):
         pass
-    Journal(store, session).save()
+    Autosave(store, session).save()
     store.close()
 
 

@@ -36,9 +36,9 @@ def copies(positions):
     return lambda: len([game.copy() for game in games])
 
 
-def placements(positions):
+def paths(positions):
     games = list(_games(positions))
     return lambda: len([game.generate_moves(include_held=False, include_queue=False) for game in games])
 
 
-serve(pieces, copies, placements)
+serve(pieces, copies, paths)

@@ -1,6 +1,7 @@
 from timing import piece_plans, serve
 
 from fangkuai import Action, Board, Game
+from fangkuai.engine.routes import routes
 
 
 def pieces(_):
@@ -36,4 +37,9 @@ def placements(positions):
     return lambda: len([game.placements() for game in games])
 
 
-serve(pieces, copies, placements)
+def paths(positions):
+    games = _games(positions)
+    return lambda: len([dict(routes(game.state, game.tables)) for game in games])
+
+
+serve(pieces, copies, placements, paths)

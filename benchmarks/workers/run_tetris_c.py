@@ -1,6 +1,8 @@
 import tetris
 from timing import actions, serve
 
+BOARDS = 2
+"""A call moves both boards of a match, and a state shows both."""
 WON = 126
 """The first entry of a state is this, or one more, once a game has ended."""
 
@@ -15,7 +17,7 @@ def steps(_):
             game.step(key, key)
             if game.get_state()[0] >= WON:
                 game.reset()
-        return len(keys)
+        return BOARDS * len(keys)
 
     return run
 

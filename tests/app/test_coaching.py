@@ -62,7 +62,7 @@ def test_a_replay_is_saved_as_a_file_and_opens_again(player, tmp_path):
     player.app.go(), player.choose("Settings", "Open a file"), player.press("Enter"), player.wait(3000)
     assert player.view.fields[0].board == game.board
     (tmp_path / "bad.json").write_text("{")
-    files.open_file(player.app, tmp_path / "bad.json")
+    files.open_files(player.app, [tmp_path / "bad.json"])
     assert player.view.toast.startswith("Cannot open bad.json")
 
 
@@ -143,4 +143,4 @@ def test_the_review_says_each_lesson_once_and_a_retry_is_not_counted_twice(playe
     advised = [mark.better.cells for mark in player.app.screen._marks if mark.better]
     assert len(advised) == len(set(advised)) > 1
     player.choose("Retry from here"), player.lose()
-    assert player.app.history.totals().pieces == game.pieces
+    assert player.app.history.mend().pieces == game.pieces

@@ -6,7 +6,7 @@ from player import Player
 
 from fangkuai import Board, Rules
 from fangkuai.app.view import Standings
-from fangkuai.records import journal
+from fangkuai.storage import autosave
 
 
 def stats(player):
@@ -142,7 +142,7 @@ def test_retry_is_one_key_early_on_and_two_in_a_long_game(player):
     player.press("KeyR")
     assert player.game is long_game and "again" in player.view.toast
     player.press("KeyR")
-    assert player.game is not long_game and journal.saved_games(player.app.store) == []
+    assert player.game is not long_game and autosave.saved_games(player.app.store) == []
 
 
 def test_after_a_kill_continue_comes_first_and_the_game_comes_back_paused(player, tmp_path):
@@ -156,9 +156,9 @@ def test_each_mode_keeps_its_own_game_and_a_new_one_asks_first(player):
     for mode in ("marathon", "sprint"):
         player.start(mode), player.press("Space")
     player.app.go(), player.choose("Marathon", "New game"), player.press("Enter")
-    assert {head.mode for head in journal.saved_games(player.app.store)} == {"marathon", "sprint"}
+    assert {head.mode for head in autosave.saved_games(player.app.store)} == {"marathon", "sprint"}
     player.choose("New game", "Discard it and start")
-    assert [head.mode for head in journal.saved_games(player.app.store)] == ["sprint"]
+    assert [head.mode for head in autosave.saved_games(player.app.store)] == ["sprint"]
 
 
 def test_options_show_before_a_game_and_are_remembered(player, tmp_path):
@@ -260,7 +260,7 @@ def test_the_bot_can_be_watched_and_is_not_ranked(player):
     player.choose("Sprint", "Watch the bot")
     player.wait(6000), player.press("Space", "Escape"), player.choose("End the game")
     [record] = player.app.history.all()
-    assert (record.by_bot, record.ranked, player.app.history.totals().games) == (True, False, 0)
+    assert (record.by_bot, record.ranked, player.app.history.mend().games) == (True, False, 0)
     assert record.stats.pieces > 4
 
 

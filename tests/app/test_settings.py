@@ -29,13 +29,14 @@ def test_a_file_from_before_or_after_a_setting_existed_opens_and_keeps_what_it_h
     assert json.loads(store.get("settings"))["later"] == 7
 
 
-def test_one_bad_value_does_not_cost_the_others(player, tmp_path):
+def test_a_value_that_this_version_lacks_is_kept_and_does_not_cost_the_others(player, tmp_path):
     player.app.store.write(
         {"settings": '{"format":"fangkuai-settings","version":1,"arr_ms":0,"theme":"pink"}'}
     )
     later = Player(tmp_path, player.app.store)
     assert (later.app.settings.arr_ms, later.app.settings.theme) == (0, "dark")
-    assert "set aside" in later.view.toast
+    later.app.change("grid", False)
+    assert json.loads(later.app.store.get("settings"))["theme"] == "pink"
 
 
 def test_the_test_board_follows_the_handling(player):
@@ -91,7 +92,7 @@ def pictures(ops):
 @pytest.mark.parametrize("name", ["strip.bmp", "Strip.PNG"])
 def test_a_strip_of_tiles_dresses_any_mode(player, tmp_path, name):
     Image.new("RGB", (150, 30), "red").save(tmp_path / name)
-    files.open_file(player.app, tmp_path / name)
+    files.open_files(player.app, [tmp_path / name])
     player.start(), player.stage.frame()
     assert len({op.left for op in pictures(player.stage.ops)}) > 2
     player.app.change("skin", f"{name} #2"), player.stage.frame()
@@ -99,12 +100,16 @@ def test_a_strip_of_tiles_dresses_any_mode(player, tmp_path, name):
 
 
 @pytest.mark.parametrize(("size", "message"), [((100, 30), "100×30"), (None, "not a PNG or BMP")])
-def test_a_bad_picture_gets_a_message_and_the_default_tiles(player, tmp_path, size, message):
+def test_a_bad_picture_in_the_folder_has_its_fault_listed_and_leaves_the_default_tiles(
+    player, tmp_path, size, message
+):
     (tmp_path / "skins").mkdir()
     path = tmp_path / "skins" / "bad.png"
     Image.new("RGB", size).save(path) if size else path.write_text("no picture")
     player.app.change("skin", "bad.png"), player.start(), player.stage.frame()
-    assert message in player.view.toast and not list(pictures(player.stage.ops))
+    assert not list(pictures(player.stage.ops)) and not Player(tmp_path, player.app.store).view.toast
+    player.app.go(), player.choose("Settings", "Your files")
+    assert message in player.view.page.items[0].detail
 
 
 def test_a_players_mode_shows_in_the_menu_and_a_broken_one_does_not_stop_it(tmp_path):
@@ -112,8 +117,9 @@ def test_a_players_mode_shows_in_the_menu_and_a_broken_one_does_not_stop_it(tmp_
     (tmp_path / "modes" / "narrow.toml").write_text('extends = "marathon"\ntitle = "{Narrow}"\nwidth = 6')
     (tmp_path / "modes" / "broken.toml").write_text("widht = 6")
     player = Player(tmp_path)
-    assert "broken.toml: widht" in player.view.toast
-    player.choose("Your modes", "{Narrow}", "Play")
+    player.choose("Your modes")
+    assert player.words.startswith("broken.toml: widht")
+    player.choose("{Narrow}", "Play")
     assert player.game.board.width == 6
 
 
@@ -141,10 +147,10 @@ def test_a_players_mode_may_come_first_in_the_menu(tmp_path):
 def test_a_dropped_rule_file_is_added_only_if_it_works_where_it_will_be(player, tmp_path):
     (tmp_path / "base.toml").write_text('extends = "sprint"')
     (tmp_path / "child.toml").write_text('extends = "base"')
-    files.open_file(player.app, tmp_path / "child.toml")
+    files.open_files(player.app, [tmp_path / "child.toml"])
     assert "no mode or file is called 'base'" in player.view.toast and not list(tmp_path.glob("modes/*"))
     for name in ("base.toml", "child.toml"):
-        files.open_file(player.app, tmp_path / name)
+        files.open_files(player.app, [tmp_path / name])
     assert player.app.modes["child"].goal_lines == 40
 
 

@@ -4,9 +4,9 @@ from helpers import MODES, everything, locks, start
 from fangkuai import Action, FangkuaiError, Game, Rules
 from fangkuai.bot import Bot, features, plans, weights
 from fangkuai.bot.aims import Ambition, aims_for, ambition_of
-from fangkuai.bot.search import finish
 from fangkuai.engine import moves, reach
 from fangkuai.engine.rules import Shape
+from fangkuai.steps import finish
 
 QUICK = Bot(nodes=400)
 SLOT = "XXXX...... XXX...XXXX XXXX.XXXXX"

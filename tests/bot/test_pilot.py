@@ -3,9 +3,10 @@ from helpers import MODES, MS, SECOND, locks, start, with_all_options
 
 from fangkuai import Action, FangkuaiError, Game, Handling, Replay, Rules
 from fangkuai.bot.pilot import Pilot, play_round
-from fangkuai.bot.search import Move, finish
+from fangkuai.bot.search import Move
 from fangkuai.bot.steering import Hands, Steering
 from fangkuai.engine import field, routes
+from fangkuai.steps import finish
 
 SLOT = "XXXX...... XXX...XXXX XXXX.XXXXX"
 

@@ -13,7 +13,8 @@ from fangkuai import Action, Board, Game
 from fangkuai.bot import Bot, remarks
 from fangkuai.bot.aims import aims_for
 from fangkuai.bot.review import review
-from fangkuai.bot.search import Move, finish
+from fangkuai.bot.search import Move
+from fangkuai.steps import finish
 
 SLOT = "XXXX...... XXX...XXXX XXXX.XXXXX"
 

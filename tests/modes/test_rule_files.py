@@ -5,8 +5,10 @@ import random
 
 import pytest
 from helpers import MODES, ROOT, apply, random_steps
+from player import Player
 
 from fangkuai import FangkuaiError, Game, Rules, modes
+from fangkuai.modes.catalog import Catalog
 
 NARROW = 'extends = "marathon"\ntitle = "窄"\nwidth = 6\n'
 
@@ -102,8 +104,11 @@ def test_bad_parents_and_encodings(tmp_path):
 def test_one_broken_file_leaves_the_others_and_none_replaces_a_built_in_mode(tmp_path):
     for name, text in {"bad.toml": "width =", "Good.TOML": NARROW, "sprint.toml": NARROW}.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
-    found, problems = modes.catalog(tmp_path)
-    assert set(found) == {*MODES, "good", "my-sprint"} and found["sprint"].width == 10
+    found = Catalog(tmp_path)
+    problems = found.faults()
+    assert {mode.name for mode in found.all()} == {*MODES, "good", "my-sprint"} and found[
+        "sprint"
+    ].width == 10
     assert len(problems) == 1 and "bad.toml" in problems[0]
 
 
@@ -157,3 +162,42 @@ def test_an_option_may_have_capitals_and_lists_for_values(tmp_path):
 def test_a_shape_cannot_spawn_in_rubble(tmp_path):
     with pytest.raises(FangkuaiError, match="cannot spawn"):
         load(tmp_path, 'extends = "dig"\nspawn_above = -12')
+
+
+def test_two_files_for_one_mode_are_a_fault_and_a_parent_is_found_in_any_letter_case(tmp_path):
+    for name, text in {"zen.toml": NARROW, "my-zen.toml": NARROW, "child.toml": 'extends = "My-Zen"'}.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    [fault] = (catalog := Catalog(tmp_path)).faults()
+    assert "my-zen.toml: zen.toml has the same name" in fault and catalog["child"].width == 6
+
+
+def test_the_menu_and_scores_do_not_build_the_rules_of_the_players_modes(tmp_path, run, monkeypatch):
+    (tmp_path / "modes").mkdir()
+    for number in range(3):
+        (tmp_path / "modes" / f"{number}.toml").write_text(NARROW, encoding="utf-8")
+    built, read = [], modes._read
+    monkeypatch.setattr(modes, "_read", lambda path: built.append(path) or read(path))
+    player = Player(tmp_path)
+    assert "Your modes" in player.labels and run("scores") and built == []
+    player.choose("Your modes")
+    assert len(player.labels) == len(built) == 3
+
+
+@pytest.mark.parametrize(
+    ("key", "first", "second"),
+    [
+        (
+            "shapes",
+            '{ I = { states = ["###"] }, V = { states = ["#./##"] } }',
+            '{ O = { states = ["##/##"] } }',
+        ),
+        ("gravity_ms", str([1000] * 60), "[500]"),
+    ],
+)
+def test_an_option_whose_values_are_too_long_to_be_names_keeps_its_records(tmp_path, key, first, second):
+    option = f'options.{key} = {{ label = "Choice", values = [{first}, {second}] }}'
+    rules = load(tmp_path, f'extends = "marathon"\n{key} = {first}\n{option}')
+    assert rules.chosen == {key: "1"} and rules.choose(**{key: [*rules.choices(key)][1]}) != rules
+    player = Player(tmp_path)
+    player.start(rules), player.lose()
+    assert [record.options for record in player.records] == [{key: "1"}]

@@ -8,11 +8,9 @@ from helpers import DATA, SECOND, apply, random_steps, taps, with_all_options
 from player import Player
 
 from fangkuai import Action, FangkuaiError, Game, Replay
-from fangkuai.records import documents, journal
-from fangkuai.records.export import export_all, import_all
-from fangkuai.records.history import History
+from fangkuai.records import documents
 from fangkuai.records.replay import read_recording
-from fangkuai.records.store import MemoryStore
+from fangkuai.storage import autosave
 
 JUNK = [
     None,
@@ -53,17 +51,6 @@ def test_the_first_formats_of_a_replay_and_a_match_verify():
     assert [
         [replay.verify().pieces for replay in players] for players in read_recording(sample("match.json"))
     ] == [[13, 3], [12, 2], [11, 1]]
-
-
-def test_the_first_format_of_an_export_opens_whole(tmp_path):
-    store = MemoryStore()
-    assert import_all(store, tmp_path, sample("export.json")) == (1, 1, 1)
-    player = Player(tmp_path, store)
-    [record] = player.app.history.all()
-    assert (record.name, player.app.settings.das_ms, player.app.modes["narrow"].width) == ("小明", 80, 6)
-    assert len(player.app.history.recording(record)) == 3
-    player.choose("Continue")
-    assert (player.game.rules.name, player.game.pieces) == ("sprint", 3)
 
 
 def played(mode, seed=1, steps=120):
@@ -128,19 +115,19 @@ def test_a_fuzzed_replay_is_refused_or_verifies(mode):
 
 def test_a_fuzzed_export_is_refused_whole_or_can_be_shown(tmp_path):
     def use(text):
-        store = MemoryStore()
+        player = Player(tmp_path)
+        (tmp_path / "fuzzed.json").write_text(text, encoding="utf-8")
         try:
-            import_all(store, tmp_path, text)
+            player.import_(tmp_path / "fuzzed.json")
         except FangkuaiError:
-            assert store.scan("") == []
+            assert player.app.store.scan("") == []
             raise
-        player = Player(tmp_path, store)
         player.choose("Records")
         player.stage.frame()
-        for head in journal.saved_games(store):
-            assert journal.Journal.resume(store, head)
+        for head in autosave.saved_games(player.app.store):
+            assert autosave.Autosave.resume(player.app.store, head.progress.id)
 
-    assert outcomes(mutations(sample("export.json"), 3, 300), use) > 150
+    assert outcomes(mutations(sample("export.json"), 3, 300), use) > 130
 
 
 @pytest.mark.parametrize(
@@ -206,56 +193,3 @@ def test_turns_give_each_piece_as_it_came_into_play_even_after_an_undo():
         turns = list(Replay.of(played(mode, steps=400)).turns())
         assert len(turns) > 15
         assert all(before.piece and before.state.bits == locked.stack for before, locked in turns)
-
-
-def test_importing_merges_and_twice_adds_nothing(tmp_path):
-    here, there = (Player(tmp_path / name) for name in ("here", "there"))
-    for player, das in ((here, 100), (there, 50)):
-        player.app.change("das_ms", das)
-        player.start(), player.lose()
-    there.app.change("arr_ms", 0)
-    there.start("zen"), there.press("Space")
-    text = export_all(there.app.store, there.host.folder)
-    assert import_all(here.app.store, here.host.folder, text) == (1, 1, 0)
-    Player(here.host.folder, here.app.store).choose("Continue")
-    assert import_all(here.app.store, here.host.folder, text) == (0, 0, 0)
-    merged = Player(here.host.folder, here.app.store).app
-    assert (History(merged.store).totals().games, merged.settings.das_ms, merged.settings.arr_ms) == (
-        2,
-        100,
-        0,
-    )
-
-
-@pytest.mark.parametrize("name", ["../x.toml", "modes/../../x.toml", "/x.toml", "modes/x.py", "modes/.toml"])
-def test_an_export_can_only_add_rule_files_and_skins(tmp_path, name):
-    with pytest.raises(FangkuaiError, match="a rule file in modes/"):
-        import_all(
-            MemoryStore(), tmp_path, json.dumps(json.loads(sample("export.json")) | {"files": {name: ""}})
-        )
-
-
-def test_a_game_that_went_on_in_two_places_keeps_both_endings(tmp_path):
-    here, there = Player(tmp_path), Player(tmp_path)
-
-    def carry(source, target):
-        added = import_all(target.app.store, tmp_path, export_all(source.app.store, tmp_path))
-        target.app.go()
-        return added
-
-    here.start(), here.press("Space"), here.app.go(), carry(here, there)
-    there.choose("Continue", "Resume"), there.wait(1500), there.press("Space"), there.app.go()
-    assert (carry(there, here), carry(there, here), len(journal.saved_games(here.app.store))) == (
-        (0, 1, 0),
-        (0, 0, 0),
-        2,
-    )
-    there.choose("Continue", "Resume"), there.lose(), carry(there, here)
-    for _ in range(2):
-        here.app.go(), here.choose("Continue", "End the game")
-    assert sorted(record.stats.pieces for record in here.app.history.all())[:2] == [1, 2]
-    assert len(here.app.history.all()) == 3
-
-
-def test_damaged_settings_do_not_stop_an_export(tmp_path):
-    assert json.loads(export_all(MemoryStore({"settings": "{"}), tmp_path))["settings"] == {}

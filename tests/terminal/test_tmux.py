@@ -13,8 +13,8 @@ from terminal.terminals import Tmux, has_ended, until
 from wcwidth import wcswidth
 
 from fangkuai import Game
-from fangkuai.frontends.database import Database
-from fangkuai.records import journal
+from fangkuai.storage import autosave
+from fangkuai.storage.sqlite.database import Database
 
 pytestmark = needs("tmux", "bash")
 PLAY = ("play", "marathon", "--seed", "7")
@@ -43,7 +43,7 @@ def stack(screen):
 def saved(folder):
     store = Database(folder / "fangkuai.db")
     try:
-        return journal.saved_games(store)
+        return autosave.saved_games(store)
     finally:
         store.close()
 

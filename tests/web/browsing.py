@@ -1,6 +1,7 @@
 """The real site in the real Chromium: for the tests, the benchmark and the README's picture."""
 
 import json
+import math
 import shutil
 import threading
 from contextlib import contextmanager
@@ -94,6 +95,7 @@ class Tab:
     def __init__(self, context, url):
         self.page = context.new_page()
         self.devtools = context.new_cdp_session(self.page)
+        self._pressed = (-999, -999)
         self.page.goto(url)
         self._started()
 
@@ -141,13 +143,21 @@ class Tab:
         density = self.page.evaluate("devicePixelRatio")
         return [pixels / density for pixels in self.get("texts()")[text]]
 
+    def _found(self, text):
+        """Where the last press was too, one must wait a moment, or it is a double tap."""
+        place = self.place_of(text)
+        if math.dist(place, self._pressed) < 100:
+            self.page.wait_for_timeout(520)
+        self._pressed = place
+        return place
+
     def click(self, *texts):
         for text in texts:
-            self.page.mouse.click(*self.place_of(text))
+            self.page.mouse.click(*self._found(text))
 
     def tap(self, *texts):
         for text in texts:
-            self.page.touchscreen.tap(*self.place_of(text))
+            self.page.touchscreen.tap(*self._found(text))
 
     def touch(self, kind, *places, **more):
         """Start, Move or End, with the place of each finger."""

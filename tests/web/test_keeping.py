@@ -1,17 +1,16 @@
 """The player's data in Chromium: tabs, failing storage, files, and builds that come and go."""
 
+import json
 import shutil
 
 import pytest
+from helpers import DATA
 from PIL import Image
 from player import Player
 from web.browsing import Tab
 
 from fangkuai.frontends.web import runtime, site
-from fangkuai.records.export import export_all, import_all
-from fangkuai.records.history import History
 from fangkuai.records.replay import read_recording, write_recording
-from fangkuai.records.store import MemoryStore
 
 GAMES = "sorted(record.id for record in app.history.all())"
 ONLY_SETTINGS = "Object.keys(localStorage).every(key => key === 'fangkuai/settings')"
@@ -59,7 +58,7 @@ def test_two_tabs_share_and_a_closed_tab_loses_nothing(visit, server):
     ids = sorted([*ids, finish_a_game(first)])
     first.page.close()
     third = Tab(first.page.context, server.url)
-    assert third.get(f"[{GAMES}, app.history.totals().games, app.store.count('save/')]") == [ids, 3, 0]
+    assert third.get(f"[{GAMES}, app.history.mend().games, app.store.count('save/')]") == [ids, 3, 0]
     third.page.wait_for_function(ONLY_SETTINGS)
     third.reload()
     assert third.get("[app.history.recording(r)[0][0].verify().pieces for r in app.history.all()]") == [
@@ -80,7 +79,7 @@ def test_full_storage_is_told_once_and_a_finished_game_is_still_kept(visit):
     tab.press("Space", "Space", "Escape")
     assert tab.get("[game().pieces, app.store.count('save/')]") == [2, 1]
     tab.click("End the game")
-    (message,) = tab.get("told")
+    (message,) = (message for message in tab.get("told") if "may delete" not in message)
     assert "Saving failed" in message and "QuotaExceededError" in message
     tab.page.wait_for_timeout(300)
     tab.reload()
@@ -89,13 +88,14 @@ def test_full_storage_is_told_once_and_a_finished_game_is_still_kept(visit):
 
 def test_play_goes_on_where_storage_is_blocked(visit):
     tab = visit(
-        script="""for (const name of ["localStorage", "indexedDB"])
+        script="""for (const name of ["localStorage", "indexedDB", "BroadcastChannel"])
             Object.defineProperty(window, name, {get() { throw new DOMException("", "SecurityError") }})"""
     )
     assert "SecurityError" in tab.get("app.view().toast")
     tab.run(SPY_ON_PROBLEMS)
     played = finish_a_game(tab)
-    assert tab.get(f"[{GAMES}, told]") == [[played], []]
+    assert tab.get(f"[{GAMES}, [message for message in told if 'failed' in message]]") == [[played], []]
+    assert tab.get("app.view().page.body[0].text") == "Not saved"
 
 
 def test_files_pass_between_browser_and_desktop(visit, tmp_path):
@@ -106,7 +106,7 @@ def test_files_pass_between_browser_and_desktop(visit, tmp_path):
     desktop.start()
     desktop.lose()
     (record,) = desktop.app.history.all()
-    (tmp_path / "all.json").write_text(export_all(desktop.app.store, tmp_path))
+    desktop.export(tmp_path / "all.json")
     (tmp_path / "replay.json").write_text(write_recording(desktop.app.history.recording(record)))
     (tmp_path / "窄.toml").write_text('extends = "marathon"\nwidth = 6')
     (tmp_path / "child.toml").write_text('extends = "窄"', encoding="utf-8")
@@ -125,10 +125,10 @@ def test_files_pass_between_browser_and_desktop(visit, tmp_path):
         return tab.page.evaluate(script, [x, y])[:3]
 
     open_file(tab, tmp_path / "all.json")
-    tab.until(f"{GAMES} == [{record.id!r}]")
+    tab.until(f"{GAMES} == [{record.id!r}] and app.strip")
     assert tile_color() == [255, 0, 255]
     open_file(tab, tmp_path / "bad.png")
-    tab.until("'not a picture' in app.view().toast")
+    tab.until("'not a PNG or BMP picture' in ' '.join(app._messages)")
     open_file(tab, [tmp_path / "窄.toml", tmp_path / "green.bmp"])
     tab.until("app.settings.skin == 'green.bmp'")
     tab.reload()
@@ -141,9 +141,91 @@ def test_files_pass_between_browser_and_desktop(visit, tmp_path):
     played = finish_a_game(tab)
     assert read_recording(download(tab, "Replay", "More", "Save as a file"))[0][0].verify().pieces == 1
     tab.run("app.go()")
-    store = MemoryStore()
-    assert import_all(store, tmp_path / "other", download(tab, "Settings", "Export everything")).files == 4
-    assert {each.id for each in History(store).all()} == {record.id, played}
+    (tmp_path / "back.json").write_text(download(tab, "Settings", "Export everything"))
+    other = Player(tmp_path / "other")
+    assert "Files: 4" in other.import_(tmp_path / "back.json")
+    assert {each.id for each in other.records} == {record.id, played}
+
+
+def test_all_that_the_first_release_stored_opens_whole(visit):
+    tab = visit()
+    tab.page.evaluate(
+        """({ localStorage: local, indexedDB: { name, version, table, values } }) => new Promise((done) => {
+            Object.assign(localStorage, local);
+            indexedDB.open(name, version).onsuccess = ({ target }) => {
+                const writing = target.result.transaction(table, "readwrite");
+                for (const [key, value] of Object.entries(values)) writing.objectStore(table).put(value, key);
+                writing.oncomplete = done;
+            };
+        })""",
+        json.loads((DATA / "version-1-storage" / "browser.json").read_bytes()),
+    )
+    tab.reload()
+    replayed = "sum(players[0].verify().score for players in app.history.recording(r))"
+    assert sorted(tab.get(f"[(r.mode, r.score, {replayed}) for r in app.history.all()]")) == [
+        [mode, score, score]
+        for mode, score in (("marathon", 734), ("marathon", 1952), ("narrow", 216), ("versus", 2032))
+    ]
+    chosen = "app.settings.name, app.settings.das_ms, app.strip[0].tiles, app.modes['narrow'].width"
+    assert tab.get(f"[{chosen}, app.history.best_at(app.modes['marathon']).score]") == [
+        "小明",
+        80,
+        3,
+        6,
+        1952,
+    ]
+    for mode, pieces in (("Zen", 59), ("Versus", 3)):
+        tab.run("app.go()"), tab.click(mode, "Continue")
+        assert tab.get("[game().pieces, app.store.count('aside/')]") == [pieces, 0]
+
+
+def test_a_game_that_is_won_in_a_second_tab_has_moved_from_the_first(visit, server):
+    first = visit()
+    first.start(), first.press("Space", "Escape")
+    second = Tab(first.page.context, server.url)
+    second.click("Continue", "End the game", "End the game")
+    first.until(f"len({GAMES}) == 1")
+    first.press("Enter")
+    assert first.get("app.view().page.title") == "This game has moved"
+    first.reload()
+    assert first.get(f"[len({GAMES}), app.store.count('save/')]") == [1, 0]
+
+
+def test_files_are_added_replaced_and_removed_for_every_tab_and_for_good(visit, server, tmp_path):
+    first = visit(viewport={"width": 800, "height": 900})
+    second = Tab(first.page.context, server.url)
+    second.run(SPY_ON_PROBLEMS)
+    picked = [tmp_path / name for name in ("a.toml", "base.toml", "strip.png")]
+    picked[0].write_text('extends = "base"')
+    for number in (6, 7):
+        picked[1].write_text(f'extends = "zen"\nwidth = {number}')
+        Image.new("RGB", (20 * number, 20)).save(picked[2])
+        open_file(first, picked)
+        if number == 7:
+            first.until("type(app.screen).__name__ == 'Confirm'"), first.click("Replace")
+        for tab in (first, second):
+            tab.until(
+                f"'a' in app.modes and app.strip and app.modes['a'].width == app.strip[0].tiles == {number}"
+            )
+    first.click("Your files", "a.toml"), first.press("ArrowDown", "Enter")
+    second.until("'a' not in app.modes")
+    first.reload()
+    assert (first.get("app.host.files.names()"), second.get("told")) == (
+        ["modes/base.toml", "skins/strip.png"],
+        [],
+    )
+
+
+@pytest.mark.parametrize("is_granted", [False, True])
+def test_lasting_storage_is_asked_for_once_there_is_a_game_and_a_refusal_is_told_once(visit, is_granted):
+    tab = visit(
+        script=f"if (navigator.storage) navigator.storage.persist = async () => (globalThis.asked = true) && {int(is_granted)}"
+    )
+    assert not tab.page.evaluate("globalThis.asked")
+    finish_a_game(tab)
+    assert tab.page.evaluate("asked") and ("Export everything" in tab.get("app.view().toast")) != is_granted
+    tab.reload(), finish_a_game(tab)
+    assert tab.get("app.view().toast") == ""
 
 
 def test_offline_at_a_sub_path_and_a_new_build_keeps_the_data(

@@ -223,7 +223,7 @@ def test_it_works_over_plain_http(visit, server):
     assert str(read_fumen(tab.page.evaluate("pasted"))[0].board) == tab.get("str(game().board)")
     tab.click("End the game")
     tab.reload()
-    assert tab.get("len(app.history.all())") == 1
+    assert tab.get("len([*app.history.all()])") == 1
 
 
 def test_the_browsers_back_closes_a_screen_and_pauses_a_game(visit):

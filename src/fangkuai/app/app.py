@@ -1,34 +1,32 @@
 """The whole game as a front end sees it: input and time go in, and a view and sounds come out."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, Literal
 
-from .. import modes
 from ..engine.errors import FangkuaiError
 from ..engine.events import Event
 from ..engine.tables import NEVER
 from ..modes import Rules
-from ..records.history import History
-from . import bindings, settings, skins, texts
+from ..modes.catalog import Catalog
+from ..storage import recovery
+from ..storage.history import History
+from ..storage.settings import change_settings
+from . import bindings, settings, skins, texts, wording
 from .host import Host
 from .screen import PageScreen, Press, Screen
 from .screens.home import Home
-from .texts import _, later
+from .slips import Slips
+from .texts import _
 from .themes import THEMES, Theme
 from .view import View
 
 LONGEST_LAG = 500_000
 """If a front end wakes later than this, it was frozen, and the game does not run on without the player."""
 MODIFIERS = ("Control", "Alt", "Meta")
-PROBLEMS = {
-    "cannot_write": later("Saving failed, so games and settings may not be kept. {detail}"),
-    "damaged": later("Damaged data was set aside, untouched. {detail}"),
-    "newer": later("Data from a newer Fangkuai was set aside, untouched. {detail}"),
-}
+WARNED_KEY = "warned-of-clearing"
 
 
 class App:
@@ -37,6 +35,7 @@ class App:
     def __init__(self, host: Host) -> None:
         self.host = host
         self.store = host.store
+        recovery.put_in_order(host.store)
         self.history = History(host.store)
         self.settings = settings.load(host.store)
         self.now = 0
@@ -50,18 +49,18 @@ class App:
         self.happenings: deque[tuple[int, Event]] = deque(maxlen=256)
         """Each field's key with its events, for the scene to take and give effects."""
         self.suspensions: set[str] = set()
-        self.modes: dict[str, Rules] = {}
-        self.mode_problems: list[str] = []
-        self._mode_files: object = None
+        self.modes = Catalog(host.files.folder / "modes")
+        self.slips = Slips()
         self.strip: tuple[skins.Strip, int | None] | None = None
         """The player's own tiles, if they are chosen and sound."""
         self._origin: int | None = None
-        self._down: set[tuple[str, int | None]] = set()
+        self._down: dict[tuple[str, int | None], Screen | None] = {}
+        """Each key that is down, with the screen that heard it go down."""
         self._messages: deque[str] = deque(maxlen=8)
         self._message_ends = NEVER
+        self._has_asked = False
         self.stack: list[Screen] = []
         self._apply_settings()
-        self.load_modes()
         self.push(Home(self))
 
     # Time
@@ -92,7 +91,7 @@ class App:
     @property
     def busy(self) -> bool:
         """Whether `think` should be called, once a frame and after painting it."""
-        return not self.suspensions and self.screen.busy
+        return self.screen.busy and (self.screen.works_unwatched or not self.suspensions)
 
     def think(self) -> None:
         stop = time.perf_counter() + self.screen.thinking_seconds
@@ -112,7 +111,7 @@ class App:
     def close(self) -> None:
         """Save all that is open. The front end calls this however it ends."""
         self.suspend("closed", True)
-        self.store.flush()
+        self.go()
 
     # Input
 
@@ -122,7 +121,7 @@ class App:
         Returns whether it was a press of one of the game's keys, which the platform should then leave alone.
         """
         if not down:
-            self._down.discard((code, pad))
+            self._down.pop((code, pad), None)
             self.screen.release(code, pad)
             return False
         if chord and not code.startswith(MODIFIERS) and not self._plays_with_modifier():
@@ -130,14 +129,15 @@ class App:
         # The Enter of a phone's own keyboard, in a text field, does not make its owner a keyboard player.
         self.use(self.device if self.screen.takes_any_key else "keyboard" if pad is None else "pad")
         press = Press(code, pad, repeat=(code, pad) in self._down)
-        self._down.add((code, pad))
+        if not press.repeat:
+            self._down[code, pad] = None if self.slips.is_key(self.now, code) else self.screen
         switches = bindings.switches(self.host.abilities)
         switch = None if self.screen.takes_any_key else self.screen.shortcut(press, switches)
         if switch and not press.repeat:
             self.change(switch, not getattr(self.settings, switch))
             if switch == "mute":
                 self.tell(_("Sound off") if self.settings.mute else _("Sound on"), urgent=True)
-        elif not switch and not self.suspensions:
+        elif not switch and not self.suspensions and self._down[code, pad] is self.screen:
             self.screen.press(press)
         return self.command(press, bindings.COMMANDS) is not None
 
@@ -191,8 +191,7 @@ class App:
     def view(self) -> View:
         view = self.screen.view()
         while self.store.problems:
-            kind, detail = self.store.problems.pop(0)
-            self.tell(_(PROBLEMS[kind], detail=detail))
+            self.tell(wording.problem(self.store.problems.pop(0)))
         hints = () if self.device == "touch" else view.hints
         return view._replace(toast=self._messages[0] if self._messages else "", hints=hints)
 
@@ -209,10 +208,31 @@ class App:
     def show(self, *stack: Screen) -> None:
         if self.stack and not self.suspensions:
             self.screen.leave()
-        self.stack = list(stack)
+        closed, self.stack = [screen for screen in self.stack if screen not in stack], list(stack)
+        for screen in closed:
+            screen.close()
+        self.slips.screen_opened(self.now)
         self.screen.refresh()
         if not self.suspensions:
             self.screen.enter()
+        self._protect_storage()
+
+    def _protect_storage(self) -> None:
+        """Between games, and only when there is something to lose, since a browser may ask the player."""
+        if (
+            not self._has_asked
+            and self.page_screen
+            and (self.store.scan("game/", 1) or self.store.scan("save/", 1))
+        ):
+            self._has_asked = True
+            self.host.ask_to_keep(refused=self._warn_of_clearing)
+
+    def _warn_of_clearing(self) -> None:
+        if self.store.get(WARNED_KEY) is None:
+            self.store.write({WARNED_KEY: ""})
+            self.tell(
+                _("This browser may delete your games. To keep them, use Settings > Export everything.")
+            )
 
     # What screens ask for
 
@@ -237,35 +257,23 @@ class App:
         """Set a setting, and store it at once."""
         if value != getattr(self.settings, name):
             setattr(self.settings, name, value)
-            settings.save(self.store, name, value)
+            change_settings(self.store, {name: value})
             self._apply_settings(with_skin=name == "skin")
             self.screen.refresh()
 
-    def reload_settings(self) -> None:
-        """After an import, or a change by another copy. Full screen stays as this window has it."""
+    def reload(self) -> None:
+        """Read the settings and the player's files again. Full screen stays as this window has it."""
+        self.modes.refresh()
         self.settings = replace(settings.load(self.store), fullscreen=self.settings.fullscreen)
         self._apply_settings()
+        self.screen.refresh()
 
     def _apply_settings(self, with_skin: bool = True) -> None:
         chosen = self.settings
         texts.use(self.host.language if chosen.language == "auto" else chosen.language)
         if with_skin:
-            self.strip = None
-            if chosen.skin not in settings.SKINS and "pixels" in self.host.abilities:
-                try:
-                    self.strip = skins.pick(self.host, chosen.skin)
-                except FangkuaiError as error:
-                    self.tell(str(error))
-
-    def load_modes(self) -> None:
-        """Read the player's rule files, if any has changed."""
-        folder = self.host.folder / "modes"
-        if (files := modes.fingerprint(folder)) != self._mode_files:
-            self._mode_files = files
-            self.modes, problems = modes.catalog(folder)
-            self.mode_problems = [problem.removeprefix(f"{self.host.folder}{os.sep}") for problem in problems]
-            for problem in self.mode_problems:
-                self.tell(problem)
+            is_own = chosen.skin not in settings.SKINS and "pixels" in self.host.abilities
+            self.strip = skins.pick(self.host, chosen.skin) if is_own else None
 
     def remembered(self, mode: Rules) -> Rules:
         """A mode with the options that the player last chose, as far as it still has them."""

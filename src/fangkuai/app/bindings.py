@@ -134,3 +134,19 @@ def rebind(keymap: Keymap, command: str, code: str) -> Keymap:
     return {name: tuple(key for key in codes if key != code) for name, codes in keymap.items()} | {
         command: keys
     }
+
+
+def merged(default: Keymap, mine: Keymap, theirs: Keymap) -> Keymap:
+    """My changes, and theirs to the commands that I have left alone, as far as I do not use those keys."""
+    changed = {command: codes for command, codes in mine.items() if codes != default[command]}
+    taken = {code for codes in changed.values() for code in codes}
+
+    def free(codes: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(code for code in codes if code not in taken)
+
+    keymap = {command: changed.get(command, free(codes)) for command, codes in theirs.items()}
+    # A command whose keys all turn out to be mine falls back on any of its old ones that are still free.
+    taken |= {code for codes in keymap.values() for code in codes}
+    return {
+        command: codes or free(mine[command] if theirs[command] else ()) for command, codes in keymap.items()
+    }

@@ -39,6 +39,14 @@ class Controls:
         self._pads: list[int] = []
         self._sideways_until: dict[int | None, float] = {}
 
+    @property
+    def codes(self) -> set[str]:
+        """The keys that play. Between two people, Retry is one that may be hit by mistake."""
+        names = ("solo", "pad") if self.players == 1 else ("left", "right", "pad")
+        keymaps = [self.app.settings.keymap(name) for name in names]
+        retry = self.app.settings.keymap("solo")["retry"] if self.players > 1 else ()
+        return {*retry, *(code for keymap in keymaps for action in ACTIONS for code in keymap[action])}
+
     def read(self, key: Press) -> tuple[int, str] | None:
         """The player and the command that a key stands for."""
         if key.code in _SIDEWAYS:

@@ -1,30 +1,47 @@
 """Files going out to the player and coming in: replays, exports, rule files and skins."""
 
 import time
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..disk import write_whole
 from ..engine.errors import FangkuaiError
 from ..engine.game import Game
-from ..engine.schema import decode
-from ..modes import Rules
-from ..records import documents, export
+from ..records import documents
 from ..records.fumen import write_fumen
 from ..records.replay import read_recording
-from . import skins
+from ..records.stream import Stream
+from ..steps import Job
+from ..storage.export_file import envelope
+from ..storage.own_files import name_for
+from . import backup
+from .screens.own_files import add_files
+from .screens.transfer import Transfer
 from .texts import _
 
 if TYPE_CHECKING:
     from .app import App
 
+OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".webp", ".heic", ".avif", ".tif", ".tiff", ".svg")
+
 
 def hand_over(app: "App", subject: str, text: str) -> None:
-    safe = "".join(character if character.isalnum() else "-" for character in subject[:40])
     try:
-        place = app.host.save_file(f"fangkuai-{safe}-{time.strftime('%Y%m%d-%H%M%S')}.json", text)
-        app.tell(_("Saved as {place}", place=place), urgent=True)
-    except FangkuaiError as error:
-        app.tell(_("Cannot save the file: {reason}", reason=error), urgent=True)
+        write_whole(path := _new_download(app, subject), text.encode())
+        app.tell(_("Saved as {place}", place=app.host.deliver(path)), urgent=True)
+    except OSError as error:
+        app.tell(_("Cannot save the file: {reason}", reason=error.strerror), urgent=True)
+
+
+def export(app: "App") -> None:
+    def work() -> Job[list[str]]:
+        path = _new_download(app, "export")
+        lines = yield from backup.export_to(app.store, app.host.files, path)
+        return [_("Saved as {place}", place=app.host.deliver(path)), *lines]
+
+    app.push(Transfer(app, _("Export everything"), work()))
 
 
 def copy_fumen(app: "App", game: Game) -> None:
@@ -35,49 +52,35 @@ def copy_fumen(app: "App", game: Game) -> None:
         app.tell(_("Cannot copy the board: {reason}", reason=error), urgent=True)
 
 
-def open_file(app: "App", path: Path) -> None:
+def open_files(app: "App", paths: Sequence[Path]) -> None:
     """Take in whatever the player picked or dropped on the window."""
-    try:
-        if path.suffix.lower() in (".toml", *skins.SUFFIXES):
-            _install(app, path)
-        else:
-            _open_document(app, documents.read_file(path))
-    except (FangkuaiError, OSError) as error:
-        app.tell(_("Cannot open {name}: {reason}", name=path.name, reason=error), urgent=True)
-    app.screen.refresh()
+    add_files(app, [path for path in paths if name_for(path)])
+    for path in (path for path in paths if not name_for(path)):
+        try:
+            _open_document(app, path)
+        except FangkuaiError as error:
+            app.tell(_("Cannot open {name}: {reason}", name=path.name, reason=error), urgent=True)
 
 
-def _open_document(app: "App", text: str) -> None:
+def _new_download(app: "App", subject: str) -> Path:
+    safe = "".join(character if character.isalnum() else "-" for character in subject[:40])
+    app.host.downloads.mkdir(parents=True, exist_ok=True)
+    return app.host.downloads / f"fangkuai-{safe}-{time.strftime('%Y%m%d-%H%M%S')}.json"
+
+
+def _open_document(app: "App", path: Path) -> None:
     from .screens.viewer import Viewer
 
-    if documents.parse(text, "replay", "match", "export")[0] != "export":
-        app.push(Viewer(app, read_recording(text)))
+    if path.suffix.lower() in OTHER_PICTURES:
+        raise FangkuaiError(_("tiles must be a PNG or BMP picture"))
+    with closing(Stream.open(path)) as stream:
+        kind, _rest = documents.unwrap(envelope(stream), "replay", "match", "export")
+    if kind != "export":
+        app.push(Viewer(app, read_recording(documents.read_file(path))))
         return
-    added = export.import_all(app.store, app.host.folder, text)
-    app.reload_settings()
-    app.load_modes()
-    app.tell(_("Added. Games: {games}. Unfinished: {saves}. Files: {files}.", **added._asdict()), urgent=True)
 
+    def work() -> Job[list[str]]:
+        with closing(Stream.open(path)) as stream:
+            return (yield from backup.import_from(app.store, app.host.files, stream))
 
-def _install(app: "App", path: Path) -> None:
-    is_mode = path.suffix.lower() == ".toml"
-    name = decode(export.FileName, f"{'modes' if is_mode else 'skins'}/{path.name}")
-    if path.stat().st_size > skins.LARGEST_FILE:
-        raise FangkuaiError(_("it is larger than 4 MB"))
-    if not is_mode and app.host.measure_picture(path) is None:
-        raise FangkuaiError(_("it is not a picture"))
-    target = app.host.folder / name
-    is_new = export.add_file(target, path.read_bytes())
-    if not is_new and target.read_bytes() != path.read_bytes():
-        raise FangkuaiError(_("there is another file of that name already; rename this one"))
-    if is_mode:
-        try:
-            Rules.load(target)  # Where it will be, since it may extend a file beside it.
-        except FangkuaiError as error:
-            if is_new:
-                target.unlink()
-            raise FangkuaiError(str(error).removeprefix(f"{target}: ")) from None
-        app.load_modes()
-    else:
-        app.change("skin", path.name)
-    app.tell(_("Added {name}", name=path.name))
+    app.push(Transfer(app, _("Import"), work()))

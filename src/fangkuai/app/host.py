@@ -1,9 +1,11 @@
 """What the app needs from the platform that it runs on."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 
-from ..records.store import Store
+from ..storage.own_files import OwnFiles
+from ..storage.store import Store
 
 
 class Host(ABC):
@@ -20,10 +22,11 @@ class Host(ABC):
     clock_step = 100_000
     """How finely a running clock is shown, in microseconds."""
 
-    def __init__(self, store: Store, folder: Path) -> None:
+    def __init__(self, store: Store, files: OwnFiles, downloads: Path) -> None:
         self.store = store
-        self.folder = folder
-        """Holds the player's `modes` and `skins` folders."""
+        self.files = files
+        self.downloads = downloads
+        """Where to write the files that the player asks for."""
 
     def key_label(self, code: str) -> str | None:
         """What is printed on the key at a physical position, if the platform can tell."""
@@ -33,13 +36,16 @@ class Host(ABC):
     def copy(self, text: str) -> None:
         """Put text on the clipboard."""
 
-    @abstractmethod
-    def save_file(self, name: str, text: str) -> str:
-        """Hand the player a file, and return where it went. Raises `FangkuaiError` if it cannot."""
+    def deliver(self, path: Path) -> str:
+        """Hand the player a file that has been written to `downloads`, and say where it went."""
+        return str(path)
 
     @abstractmethod
     def choose_file(self) -> list[Path] | None:
-        """Files for the app to offer. A host with a picker of its own returns None, and calls `open_file`."""
+        """Files for the app to offer. A host with its own picker returns None, and calls `open_files`."""
+
+    def ask_to_keep(self, refused: Callable[[], None]) -> None:
+        """Ask a platform that may delete what is stored not to. Its answer may come later."""
 
     def measure_picture(self, path: Path) -> tuple[int, int] | None:
         """The size of a picture, or None if the host cannot read it."""

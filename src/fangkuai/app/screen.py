@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Phase = Literal["down", "move", "up", "cancel"]
 FRAME = 16_667
 PAGE_STEPS = 5
+STATUS_POLL = 100_000
 
 
 class Press(NamedTuple):
@@ -31,6 +32,8 @@ class Screen(ABC):
     has_music = True
     thinking_seconds = 0.003
     """Of each frame."""
+    works_unwatched = False
+    """Whether it goes on thinking while the system holds the app."""
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -90,6 +93,9 @@ class Screen(ABC):
 
     def leave(self) -> None:
         """It has lost that, and the program may end before it comes back."""
+
+    def close(self) -> None:
+        """It has left the stack for good."""
 
 
 class PageScreen(Screen):
@@ -196,3 +202,23 @@ class PageScreen(Screen):
             self.adjust(self.focus, step)
         elif self.page.buttons:
             self.point(listed + (self.focus - listed + step) % len(self.page.buttons))
+
+
+class SavingScreen(PageScreen):
+    """A page that says whether a game is safe, and follows the store until it is."""
+
+    def __init__(self, app: "App") -> None:
+        super().__init__(app)
+        self.status = app.store.status
+
+    @property
+    def due(self) -> int:
+        return NEVER if self.status == "saved" else self.app.now + STATUS_POLL
+
+    def tick(self, elapsed: int) -> None:
+        if self.status not in ("saved", self.app.store.status):
+            self.refresh()
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.status = self.app.store.status

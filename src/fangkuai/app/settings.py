@@ -1,6 +1,7 @@
 """The player's settings. A new one is a field here: its screen and its storage follow from it."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, NamedTuple
 
@@ -9,11 +10,10 @@ from ..engine.handling import Handling
 from ..engine.rules import Text
 from ..engine.schema import Between, Pattern, decode, refuse
 from ..modes import DEFAULT
-from ..records import documents
-from ..records.export import SETTINGS_KEY, stored_settings
-from ..records.store import Store, set_aside
+from ..storage.settings import change_settings, read_settings
+from ..storage.store import Store
 from . import texts
-from .bindings import DEFAULTS, Keymap
+from .bindings import DEFAULTS, Keymap, merged
 from .texts import _, later
 from .themes import THEMES
 
@@ -149,23 +149,45 @@ OFFERS: dict[str, Setting] = {item.name: item.metadata["offer"] for item in fiel
 
 
 def load(store: Store) -> Settings:
-    """The stored settings. If any will not read, they are set aside as they were, and the rest are kept."""
-    sound: dict[str, Any] = {}
-    stored, faults = stored_settings(store), []
+    """A value that this version cannot use may be a later one's, so it stays stored until it is changed."""
+    return Settings(**_usable(read_settings(store) or {}))
+
+
+def merge(store: Store, incoming: dict[str, Any]) -> tuple[int, list[str]]:
+    """Take the settings of an export, as far as they have not been changed here.
+
+    Returns how many were taken, and the labels of those that differ and stay as they are here.
+    """
+    stored = read_settings(store) or {}
+    mine, theirs = Settings(**_usable(stored)), Settings(**_usable(incoming))
+    changes = {name: value for name, value in incoming.items() if name not in stored}
+    keys = {name: merged(DEFAULTS[name], mine.keymap(name), theirs.keymap(name)) for name in DEFAULTS}
+    if changed := {name: keymap for name, keymap in keys.items() if keymap != mine.keymap(name)}:
+        changes["keys"] = mine.keys | changed
+    if theirs.options.keys() - mine.options.keys():
+        changes["options"] = theirs.options | mine.options
+    if changes:
+        change_settings(store, changes)
+    labels = {name: offer.label for name, offer in OFFERS.items()} | {"name": later("Your name")}
+    kept = [
+        label
+        for name, label in labels.items()
+        if name in stored and name in incoming and stored[name] != incoming[name]
+    ]
+    lost_keys = any(
+        codes not in (DEFAULTS[name][command], keys[name][command])
+        for name in DEFAULTS
+        for command, codes in theirs.keymap(name).items()
+    )
+    return len(changes), kept + [later("Keys")] * lost_keys
+
+
+def _usable(stored: dict[str, Any]) -> dict[str, Any]:
+    usable = {}
     for name in stored.keys() & Settings.__dataclass_fields__.keys():
-        try:
-            sound[name] = _checked(name, stored[name])
-        except FangkuaiError as error:
-            faults.append(error)
-    if faults:
-        set_aside(store, [SETTINGS_KEY], faults[0])
-        store.write({SETTINGS_KEY: documents.dumps("settings", sound)})
-    return Settings(**sound)
-
-
-def save(store: Store, name: str, value: Any) -> None:
-    """Store one change on top of what is there, which another copy of the game may have changed too."""
-    store.write({SETTINGS_KEY: documents.dumps("settings", stored_settings(store) | {name: value})})
+        with suppress(FangkuaiError):
+            usable[name] = _checked(name, stored[name])
+    return usable
 
 
 def _checked(name: str, data: object) -> Any:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from ..engine.handling import Action
 from ..engine.routes import Key
 from ..engine.rules import Rules
-from ..records.history import Record
+from ..storage.history import Record
+from ..storage.store import Problem
 from . import texts
 from .texts import _, later
 from .view import Tone
@@ -14,6 +15,8 @@ from .view import Tone
 if TYPE_CHECKING:
     from ..bot.phrase import Phrase
     from ..bot.review import Mark
+    from ..storage.exporting import Exported
+    from ..storage.importing import Imported
 
 
 VERDICTS: dict[str, tuple[str, Tone]] = {
@@ -55,7 +58,7 @@ def mode(title: str, chosen: dict[str, str], defaults: Rules | None) -> str:
                 if value.isalpha() and value != "off"
                 else f"{label} {choice(value)}"
             )
-    return " · ".join(words)
+    return texts.printable(" · ".join(words))
 
 
 def table(record: Record, defaults: Rules | None) -> str:
@@ -93,6 +96,48 @@ def details(record: Record) -> str:
         [] if record.rank_by == "time" else [_("Level {level}", level=record.level), texts.clock(record.time)]
     )
     return " · ".join([*parts, texts.date(record.date)])
+
+
+def problem(found: Problem) -> str:
+    words = {
+        "cannot_write": _("Saving failed, so games and settings may not be kept."),
+        "cannot_read": _("Your records could not be read."),
+        "damaged": _("Damaged data was set aside, untouched."),
+        "newer": _("Some data is from a newer Fangkuai. It will be back when you update."),
+    }
+    return f"{words[found.kind]} {found.detail}".rstrip()
+
+
+def exported(summary: "Exported") -> list[str]:
+    lines = [
+        (True, _("Games: {games}. Unfinished: {saves}. Files: {files}.", **vars(summary))),
+        (summary.without_replay, _("Games with no replay: {count}.", count=summary.without_replay)),
+        (
+            summary.left_out,
+            _("Left out, as the game cannot use them: {names}", names=", ".join(summary.left_out)),
+        ),
+        (summary.follows_damage, _("Damaged data that was set aside earlier is not in it.")),
+    ]
+    return [texts.printable(line) for applies, line in lines if applies]
+
+
+def imported(summary: "Imported", settings_taken: int, settings_kept: list[str]) -> list[str]:
+    counts = [
+        (summary.known, _("Here already: {count}.")),
+        (summary.replays, _("Replays restored: {count}.")),
+        (summary.without_replay, _("Games whose replay is missing or damaged in the file: {count}.")),
+        (summary.damaged_saves, _("Unfinished games that are damaged in the file: {count}.")),
+        (summary.further, _("Unfinished games that now go further: {count}.")),
+        (summary.finished, _("Unfinished games that turned out to be finished: {count}.")),
+        (summary.twins, _("Games that went two ways, with both kept: {count}.")),
+        (settings_taken, _("Settings taken: {count}.")),
+    ]
+    lines = [_("Added. Games: {games}. Unfinished: {saves}. Files: {files}.", **vars(summary))]
+    lines += [words.format(count=f"{count:,}") for count, words in counts if count]
+    lines += [_("{name} came in as {other}.", name=old, other=new) for old, new in summary.renamed.items()]
+    if settings_kept:
+        lines.append(_("Kept as you have them here: {names}.", names=", ".join(map(_, settings_kept))))
+    return [texts.printable(line) for line in lines]
 
 
 def too_small(columns: int, rows: int) -> str:

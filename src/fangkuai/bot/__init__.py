@@ -1,12 +1,15 @@
 """A bot that plays any mode, from what a player can see."""
 
+from collections.abc import Iterable
+
 from ..engine.errors import FangkuaiError
 from ..engine.game import Game
-from ..engine.schema import refuse
+from ..engine.schema import decode, refuse, require, whole
 from ..engine.well import Placement
+from ..steps import Steps, finish
 from .aims import aims_for
 from .features import NAMES
-from .search import Move, Search, Sight, Thought, finish
+from .search import Move, Search, Sight
 
 __all__ = ["Bot"]
 
@@ -22,23 +25,24 @@ class Bot:
     """
 
     def __init__(self, nodes: int = NODES, weights: tuple[int, ...] | None = None) -> None:
-        if type(nodes) is not int or not 0 <= nodes <= MOST_NODES:
-            raise refuse("nodes", f"a whole number from 0 to {MOST_NODES:,}", nodes)
-        if weights is not None and len(weights) != len(NAMES):
-            raise refuse("weights", f"one for each of the {len(NAMES)} features", len(weights))
-        self.nodes, self.weights = nodes, weights
+        self.nodes = whole("nodes", nodes, 0, MOST_NODES)
+        require("weights", weights, Iterable | None, "numbers, as from weights.load")
+        self.weights = None if weights is None else decode(tuple[int, ...], [*weights], "weights")
+        if self.weights is not None and len(self.weights) != len(NAMES):
+            raise refuse("weights", f"one for each of the {len(NAMES)} features", len(self.weights))
 
     def choose(self, game: Game) -> Placement:
         """The best of `game.placements(hold=True)`. Raises `FangkuaiError` if no piece is in play."""
         return finish(self.think(game))
 
-    def think(self, game: Game) -> Thought[Placement]:
+    def think(self, game: Game) -> Steps[Placement]:
         """`choose` in slices of a fraction of a millisecond. The game may go on meanwhile."""
+        require("game", game, Game, "a Game")
         if not game.state.live:
             raise FangkuaiError("the bot has nothing to place: no piece is in play")
         return self._think(game.copy())
 
-    def _think(self, game: Game) -> Thought[Placement]:
+    def _think(self, game: Game) -> Steps[Placement]:
         sight = Sight.of(game, aims_for(game))
         yield
         placements = game.placements(hold=len(sight.choices(sight.start)) > 1)

@@ -12,8 +12,9 @@ from ..engine.round import Round
 from ..engine.routes import Route
 from ..engine.schema import refuse
 from ..engine.tables import NEVER
+from ..steps import Steps
 from .aims import Ambition, aims_for
-from .search import Move, Search, Sight, Thought, moves_now
+from .search import Move, Search, Sight, moves_now
 from .steering import Hands, Steering, Stroke
 
 MS = 1_000
@@ -141,7 +142,7 @@ class Pilot:
             nodes=min(skill.nodes, patience // NODE_TIME),
         )
 
-    def _steer(self, search: Search, pace: Pace, start: int) -> Thought[int | None]:
+    def _steer(self, search: Search, pace: Pace, start: int) -> Steps[int | None]:
         """Decide the strokes of the best move that is within reach, and return its number."""
         game, order, lead = self.game, self._order(search), 0
         found: dict[int, Route] = {}
@@ -161,7 +162,7 @@ class Pilot:
             lead = 2 * lead + FRAME
             order, found[number] = order[order.index(number) :], course.keys
 
-    def _search(self, pace: Pace) -> Thought[Search]:
+    def _search(self, pace: Pace) -> Steps[Search]:
         game, forecast, deadline = self.game, self._forecast, self.game.time + pace.patience
         self._forecast = None
         sight = Sight.of(game, aims_for(game, self.skill.ambition))
@@ -177,7 +178,7 @@ class Pilot:
         search.sight = sight
         return search
 
-    def _look(self, search: Search, finding: Thought[list[Move]], nodes: int) -> Iterator[None]:
+    def _look(self, search: Search, finding: Steps[list[Move]], nodes: int) -> Iterator[None]:
         moves = yield from finding
         known = [move for move in moves if self.skill.holds or not move.hold]
         yield from search.run(known, nodes)

@@ -9,11 +9,12 @@ from ..engine.board import Piece
 from ..engine.events import Locked
 from ..engine.game import Game
 from ..engine.routes import Key
+from ..steps import Steps, T
 from . import NODES, plans, remarks
 from .aims import Aims, aims_for
 from .phrase import Phrase
 from .remarks import Outcome, Remark
-from .search import Move, Search, Sight, T, Thought, moves_now
+from .search import Move, Search, Sight, moves_now
 from .steering import Hands, Steering
 
 HUMAN = Hands(gap=125_000, repeat=100_000, row=60_000)
@@ -143,7 +144,7 @@ def review(turns: Iterable[tuple[Game, Locked]], count: int) -> Generator[float,
     return [marks[index] for index in sorted(marks)]
 
 
-def _reporting(thought: Thought[T], progress: float) -> Generator[float, None, T]:
+def _reporting(thought: Steps[T], progress: float) -> Generator[float, None, T]:
     while True:
         try:
             next(thought)
@@ -153,14 +154,14 @@ def _reporting(thought: Thought[T], progress: float) -> Generator[float, None, T
         yield progress
 
 
-def _worth(sight: Sight, move: Move, nodes: int, depth: int = 0) -> Thought[int]:
+def _worth(sight: Sight, move: Move, nodes: int, depth: int = 0) -> Steps[int]:
     """Each move that is compared gets a search of its own, so that all are judged alike."""
     search = Search(sight)
     yield from search.run([move], nodes, depth)
     return search.merits[0][1]
 
 
-def _glance(turn: Turn, nodes: int) -> Thought[float]:
+def _glance(turn: Turn, nodes: int) -> Steps[float]:
     """A rough measure of what the move lost."""
     sight, played = turn.sight, turn.move
     moves = yield from moves_now(turn.game, sight)
@@ -175,7 +176,7 @@ def _glance(turn: Turn, nodes: int) -> Thought[float]:
     return turn.holes(search.merits[best][1] - (yield from _worth(sight, played, nodes // 2, depth)))
 
 
-def _study(turn: Turn) -> Thought[tuple[float, Mark] | None]:
+def _study(turn: Turn) -> Steps[tuple[float, Mark] | None]:
     """The loss and the mark, if a landing within reach is clearly better, for a plain reason."""
     sight, steering, played = turn.sight, turn.steering(), turn.outcome(turn.move)
     moves = yield from moves_now(turn.game, sight)
@@ -224,7 +225,7 @@ def _wasted_keys(turn: Turn) -> int:
     return 0 if fewest is None else locked.keys - len(fewest)
 
 
-def _fumble(turn: Turn) -> Thought[Mark | None]:
+def _fumble(turn: Turn) -> Steps[Mark | None]:
     """Only where the speed allowed the fewest keys."""
     fewest = _fewest_keys(turn)
     course = yield from turn.steering().course(turn.move)
@@ -236,7 +237,7 @@ def _fumble(turn: Turn) -> Thought[Mark | None]:
     )
 
 
-def _praise(turn: Turn, remark: Remark) -> Thought[Mark | None]:
+def _praise(turn: Turn, remark: Remark) -> Steps[Mark | None]:
     for steering in (turn.steering(), Steering(turn.game, QUICK, turn.game.time)):
         if course := (yield from steering.course(turn.move)):
             return Mark(turn.number, "good", *remark, turn.locked.piece, None, course.keys)

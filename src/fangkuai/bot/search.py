@@ -1,21 +1,18 @@
 """A beam search over the visible queue and the hold, in slices."""
 
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..engine import moves, randomizer, reach
 from ..engine.game import Game
 from ..engine.reach import Landing
 from ..engine.tables import Tables
+from ..steps import Steps
 from . import features, plans
 from .aims import Aims
 from .plans import Plan
-
-T = TypeVar("T")
-Thought = Generator[None, None, T]
-"""Work that pauses after each slice, and at last returns its result."""
 
 WORTH = attrgetter("worth")
 SLICE = 16
@@ -25,16 +22,6 @@ NARROWEST = 3
 FEW_IN_SIGHT = 3
 MOST_GUESSES = 16
 """With so few pieces in sight, nodes that are left over go on so many plans' chances with the next."""
-
-
-def finish(thought: Generator[object, None, T]) -> T:
-    """Run work to its end without a pause."""
-    try:
-        while True:
-            next(thought)
-    except StopIteration as end:
-        result: T = end.value
-        return result
 
 
 class Move(NamedTuple):
@@ -74,7 +61,7 @@ class Sight(NamedTuple):
         visible = max(1, len(self.queue) - (t.hold and self.start.held < 0))
         return min(visible, wanted or 1 + nodes // (NARROWEST * 2 * t.width * (1 + t.hold)))
 
-    def moves_to_come(self) -> Thought[list[Move]]:
+    def moves_to_come(self) -> Steps[list[Move]]:
         """The moves of a piece that has not come into play yet."""
         found = []
         for hold, (form, _, _) in enumerate(self.choices(self.start)):
@@ -84,7 +71,7 @@ class Sight(NamedTuple):
         return found
 
 
-def moves_now(game: Game, sight: Sight) -> Thought[list[Move]]:
+def moves_now(game: Game, sight: Sight) -> Steps[list[Move]]:
     """The moves of the piece in play from where it is, and of the one that Hold brings, if that is known."""
     t, swapped = game.tables, game.state.copy()
     starts = [game.state]
@@ -113,7 +100,7 @@ class Search:
         """The numbers of the moves, best first, by what has been searched so far."""
         return sorted(range(len(self.merits)), key=self.merits.__getitem__, reverse=True)
 
-    def run(self, moves: Sequence[Move], nodes: int, depth: int = 0) -> Thought[None]:
+    def run(self, moves: Sequence[Move], nodes: int, depth: int = 0) -> Steps[None]:
         """Spend about `nodes` beyond the moves themselves, going `depth` pieces deep or as far as suits."""
         sight, t = self.sight, self.sight.tables
         choices, outcomes = sight.choices(sight.start), []
@@ -130,7 +117,7 @@ class Search:
         if not depth and len(sight.queue) <= FEW_IN_SIGHT:
             yield from self._guess(beam, nodes - self._spent, deepest)
 
-    def _deepen(self, beam: list[Plan], nodes: int, depth: int) -> Thought[list[Plan]]:
+    def _deepen(self, beam: list[Plan], nodes: int, depth: int) -> Steps[list[Plan]]:
         """Extend the best plans by a piece, until the nodes are spent."""
         longer: list[Plan] = []
         merits, seen, width = self.merits.copy(), set(), 16 + nodes // 12
@@ -151,7 +138,7 @@ class Search:
         self.merits = merits
         return longer
 
-    def _guess(self, beam: list[Plan], nodes: int, depth: int) -> Thought[None]:
+    def _guess(self, beam: list[Plan], nodes: int, depth: int) -> Steps[None]:
         """Judge the best few plans again, by the mean of the best reply to each piece that might follow."""
         t, _, _, queue = self.sight
         a_plan = 5 * t.width * len(set(t.deck)) * (1 + t.hold) // 2
@@ -164,7 +151,7 @@ class Search:
             merits[plan.first] = max(merits[plan.first], (depth, total // len(t.deck)))
         self.merits = merits
 
-    def _branch(self, plan: Plan, queue: tuple[int, ...]) -> Thought[list[Plan]]:
+    def _branch(self, plan: Plan, queue: tuple[int, ...]) -> Steps[list[Plan]]:
         """Each plan that is one piece longer. One that has ended stands for itself."""
         t, aims, _, _ = self.sight
         yield

@@ -12,7 +12,8 @@ from ..engine.reach import Landing
 from ..engine.routes import Key
 from ..engine.state import State
 from ..engine.tables import NEVER, Tables
-from .search import Move, Thought
+from ..steps import Steps
+from .search import Move
 
 SINK = Key(Action.SOFT_DROP, held=True)
 KEYS = (
@@ -72,7 +73,7 @@ class Steering:
         self._found: dict[Move, Course] = {}
         self._searches = [self._explore(hold) for hold in (False, True)]
 
-    def course(self, move: Move, guess: routes.Route | None = None) -> Thought[Course | None]:
+    def course(self, move: Move, guess: routes.Route | None = None) -> Steps[Course | None]:
         """The keys before the drop, or None if the piece falls too fast or has no way there.
 
         A `guess` is tried before any search.

@@ -1,13 +1,14 @@
 """Weights for `features.rate`: the published players', our own, and those in a file."""
 
 import json
+import os
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Annotated
 
 from ..engine.errors import FangkuaiError
-from ..engine.schema import Between, decode, suggest
+from ..engine.schema import Between, decode, require, suggest
 from .features import NAMES
 
 FOLDER = Path(__file__).with_name("players")
@@ -26,10 +27,11 @@ class WeightsFile:
 
 def load(name_or_path: str | PathLike[str] = BEST) -> tuple[int, ...]:
     """A weight for each of `features.NAMES`. A feature that the file leaves out weighs nothing."""
+    require("weights", name_or_path, str | PathLike, "a name or a path")
     path, name = Path(name_or_path), str(name_or_path).lower()
     if isinstance(name_or_path, str) and name in BUILT_IN:
         path = FOLDER / f"{name}.json"
-    elif not path.suffix and len(path.parts) <= 1 and not path.is_file():
+    elif not path.suffix and len(path.parts) <= 1 and not os.path.isfile(path):
         raise FangkuaiError(f"no weights are called {str(name_or_path)!r}; {suggest(name, BUILT_IN)}")
     try:
         with path.open("rb") as file:

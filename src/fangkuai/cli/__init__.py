@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..app.texts import printable
 from ..engine.errors import FangkuaiError
@@ -15,6 +15,9 @@ from ..modes import DEFAULT
 
 
 class Parser(argparse.ArgumentParser):
+    def print_help(self, file: Any = None) -> None:
+        print(self.format_help(), end="", file=file, flush=True)  # The base class hides a failure to write.
+
     def error(self, message: str) -> NoReturn:
         raise FangkuaiError(f"{message} (see {self.prog} --help)")
 
@@ -52,10 +55,10 @@ def parser() -> Parser:
     replay = command("replay", "replays:replay", "watch, check, review or film a replay")
     web = command("web", "playing:web", "serve the game to a browser, or write it as a static site")
     bot = command("bot", "replays:bot", "let the bot play, with no screen")
-    command("export", "listing:export", "write records, saves and settings to one file").add_argument(
+    command("export", "backups:export", "write records, saves and settings to one file").add_argument(
         "file", type=Path
     )
-    command("import", "listing:merge", "add what is new in an exported file").add_argument("file", type=Path)
+    command("import", "backups:merge", "add what is new in an exported file").add_argument("file", type=Path)
     command("lab", "", "measure and breed bot weights")
 
     for starts_a_game in (play, bot):
@@ -116,11 +119,26 @@ def main(argv: list[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except (
-        BrokenPipeError
-    ):  # The reader, such as `head`, has seen enough. Python would complain again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except MemoryError:
+        print("fangkuai: there is not enough memory for that", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        _drop_output()
+    except OSError as error:
+        _drop_output()
+        print(
+            "fangkuai:", printable(f"{error.filename or 'cannot write'}: {error.strerror}"), file=sys.stderr
+        )
+        return 1
     return 0
+
+
+def _drop_output() -> None:
+    """Or Python would complain again at exit of what it could not print."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _lab(argv: list[str]) -> int:

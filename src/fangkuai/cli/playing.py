@@ -12,7 +12,7 @@ from ..engine.errors import FangkuaiError
 from ..records.fumen import read_fumen
 from ..records.game import Game
 from ..records.session import Session
-from .common import chosen_mode, player_data
+from .common import chosen_mode, database
 
 
 def launch(arguments: Namespace, begin: Callable[[App], object]) -> None:
@@ -37,7 +37,7 @@ def launch(arguments: Namespace, begin: Callable[[App], object]) -> None:
         from ..frontends.desktop import window
 
         if window.has_display():
-            with player_data() as store:
+            with database() as store:
                 window.run(store, prepare)
             return
     if not at_terminal:
@@ -46,7 +46,7 @@ def launch(arguments: Namespace, begin: Callable[[App], object]) -> None:
         raise FangkuaiError(f"there is {missing} to play in; `fangkuai web` serves the game to a browser")
     from ..frontends import terminal
 
-    with player_data() as store:
+    with database() as store:
         terminal.run(store, prepare)
 
 

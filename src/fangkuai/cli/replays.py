@@ -2,17 +2,20 @@
 
 import json
 from argparse import Namespace
+from contextlib import ExitStack
 
 from ..app import texts
 from ..app.coach import analyse, spell
 from ..app.screens.viewer import Viewer
 from ..app.wording import VERDICTS, advice
+from ..disk import whole_file
 from ..engine.errors import FangkuaiError
 from ..engine.events import Swept
 from ..records import documents
 from ..records.game import Game
 from ..records.replay import Recording, Replay, read_recording
-from .common import about, chosen_mode
+from ..steps import finish
+from .common import about, check_output, chosen_mode
 from .playing import launch
 
 BOT_PAUSE = 400_000
@@ -31,7 +34,9 @@ def replay(arguments: Namespace) -> None:
     if arguments.gif:
         from ..frontends.desktop.film import film
 
-        film(recording, arguments.gif)
+        check_output(arguments.gif, arguments.file)
+        with about(arguments.gif):
+            film(recording, arguments.gif)
         print("Wrote", arguments.gif)
     elif not (arguments.verify or arguments.review):
         launch(arguments, lambda app: app.push(Viewer(app, recording)))
@@ -51,8 +56,6 @@ def _verify(recording: Recording, loud: bool) -> None:
 
 
 def _review(one: Replay) -> None:
-    from ..bot.search import finish
-
     marks = finish(analyse(one))
     for mark in marks:
         print(f"Piece {mark.index + 1}: {VERDICTS[mark.verdict][0]}. {mark.sentence}", advice(mark))
@@ -68,14 +71,18 @@ def bot(arguments: Namespace) -> None:
 
     player = Bot(weights=weights.load(arguments.weights) if arguments.weights else None)
     game = Game(chosen_mode(arguments), arguments.seed, arguments.level)
-    if arguments.save:
-        with about(arguments.save):
-            arguments.save.touch()  # A bad path should show before the game, and not after it.
-    swept = False
-    while not (game.over or swept) and game.pieces < arguments.pieces:
-        swept = any(isinstance(event, Swept) for event in game.place(player.choose(game)))
-        # A pause before each piece, too short for it to fall, makes the replay one that can be watched.
-        game.advance(min(BOT_PAUSE, game.clock.next_due() - game.time - 1))
+    swept, out = False, None
+    with ExitStack() as saving:
+        if arguments.save:  # A bad path should show before the game, and not after it.
+            check_output(arguments.save)
+            saving.enter_context(about(arguments.save))
+            out = saving.enter_context(whole_file(arguments.save))
+        while not (game.over or swept) and game.pieces < arguments.pieces:
+            swept = any(isinstance(event, Swept) for event in game.place(player.choose(game)))
+            # A pause before each piece, too short for it to fall, makes the replay one that can be watched.
+            game.advance(min(BOT_PAUSE, game.clock.next_due() - game.time - 1))
+        if out:
+            out.write(Replay.of(game).dumps().encode())
     result = {
         "mode": game.rules.name,
         "seed": game.setup.seed,
@@ -85,11 +92,8 @@ def bot(arguments: Namespace) -> None:
         "attack": game.attack,
         "topped_out": swept or (game.over and not game.won),
     }
-    if arguments.save:
-        with about(arguments.save):
-            arguments.save.write_text(Replay.of(game).dumps(), encoding="utf-8")
     print(
         json.dumps(result)
         if arguments.json
-        else "\n".join(f"{name:11}{value}" for name, value in result.items())
+        else "\n".join(texts.printable(f"{name:11}{value}") for name, value in result.items())
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .errors import FangkuaiError
+from .schema import require
 
 Cell = tuple[int, int]
 
@@ -56,6 +57,7 @@ class Board:
     @classmethod
     def parse(cls, text: str) -> "Board":
         """Read rows, top first, split by white space or "/". A dot is empty and a letter is filled."""
+        require("board", text, str, "its rows as text")
         rows = text.lstrip("\ufeff").upper().replace("/", " ").split()
         width = len(rows[0]) if rows else 10
         if width > MOST_COLUMNS or len(rows) > MOST_ROWS:

@@ -9,7 +9,7 @@ from .errors import FangkuaiError
 from .events import Event, Rewound
 from .handling import Action, Handling
 from .pile import Pile
-from .schema import refuse
+from .schema import refuse, require, whole
 from .state import State
 from .tables import NEVER
 from .timed import TimedWell
@@ -48,31 +48,32 @@ class Game(TimedWell):
 
     @handling.setter
     def handling(self, handling: Handling) -> None:
+        require("handling", handling, Handling, "a Handling")
         if handling != self.timing.handling and self._input("handling", asdict(handling)):
             self.timing = timing(self.rules, handling)
 
     def advance(self, microseconds: int) -> list[Event]:
         if type(microseconds) is not int or microseconds < 0:
-            raise refuse("advance", "a whole number of microseconds, 0 or more", microseconds)
+            microseconds = whole("advance", microseconds, 0)
         self._events = []
         self._run(min(self.clock.now + microseconds, NEVER - 1))
         return self._events
 
     def press(self, action: Action) -> list[Event]:
         """A key goes down. One that is already down does nothing."""
-        if self._input(PRESSES.get(action) or _unknown(action)):
+        if self._input(_logged_as(PRESSES, action)):
             self._key_down(action)
             self._run(self.clock.now)
         return self._events
 
     def release(self, action: Action) -> list[Event]:
-        if self._input(RELEASES.get(action) or _unknown(action)):
+        if self._input(_logged_as(RELEASES, action)):
             self._key_up(action)
         return self._events
 
     def tap(self, action: Action) -> list[Event]:
         """Press and release in no time: always one step, whatever the handling."""
-        if self._input(TAPS.get(action) or _unknown(action)):
+        if self._input(_logged_as(TAPS, action)):
             if self.clock.down and action not in self.clock.down:
                 self._key_down(action)
                 self._run(self.clock.now)
@@ -85,6 +86,7 @@ class Game(TimedWell):
 
     def place(self, placement: Placement) -> list[Event]:
         """Lock the piece at one of its `placements`, and run through any delay until the next is in play."""
+        require("place", placement, Placement, "one of placements()")
         if placement.origin != self._origin():
             placement = self.placement(placement.landing, placement.hold)
         index, x, y, spin = placement.landing
@@ -104,10 +106,9 @@ class Game(TimedWell):
 
     def receive(self, rows: int) -> list[Event]:
         """Take an attack. Its rows share one hole, and wait until a piece locks without a clear."""
-        if type(rows) is not int or rows < 1:
-            raise refuse("receive", "a whole number of rows, 1 or more", rows)
+        rows = min(whole("receive", rows, 1), MOST_GARBAGE)
         if self._input("garbage", rows) and self.incoming < MOST_GARBAGE:
-            self.waiting += ((min(rows, MOST_GARBAGE), self._pick_column(self.tables.width)),)
+            self.waiting += ((rows, self._pick_column(self.tables.width)),)
         return self._events
 
     def cheat(self) -> list[Event]:
@@ -179,5 +180,8 @@ class Game(TimedWell):
         return self._events
 
 
-def _unknown(action: object) -> str:
-    raise refuse("action", "an Action", action)
+def _logged_as(names: dict[Action, str], action: Action) -> str:
+    try:
+        return names[action]
+    except (KeyError, TypeError):
+        raise refuse("action", "an Action", action) from None

@@ -39,4 +39,4 @@ class Handling:
 
     def __post_init__(self) -> None:
         for name, kind in Handling.__annotations__.items():
-            decode(kind, getattr(self, name), name)
+            object.__setattr__(self, name, decode(kind, getattr(self, name), name))

@@ -36,6 +36,12 @@ class Pile(Generic[T]):
         """The items of a full page, or after the last of those, the rest."""
         return self.recent if number == len(self.pages) else marshal.loads(self.pages[number])
 
+    def last(self, count: int) -> list[T]:
+        """The newest items, oldest first."""
+        first_page = max(0, len(self) - count) // PAGE_SIZE
+        pages = map(self.page, range(first_page, len(self.pages) + 1))
+        return [item for page in pages for item in page][-count:]
+
     def __len__(self) -> int:
         return len(self.pages) * PAGE_SIZE + len(self.recent)
 

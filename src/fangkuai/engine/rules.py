@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from .errors import FangkuaiError
 from .handling import Action
-from .schema import Between, Pattern, decode, encode, refuse, suggest
+from .schema import Between, Pattern, decode_fields, encode, refuse, suggest, whole
 
 if TYPE_CHECKING:
     from .tables import Tables
@@ -30,6 +30,11 @@ Wait = Annotated[float, Between(0, 60_000)]
 Interval = Annotated[float, Between(0.5, 3_600_000)]
 """Never zero: time must pass between the things that a game does by itself."""
 Tile = Literal["gloss", "classic", "gem", "button", "brick", "metal", "flat", "lcd"]
+SHAPE_KEYS = {
+    *("shapes", "kicks", "randomizer", "width", "height", "hidden_rows"),
+    *("spawn_above", "spawn_shift", "spawn_random", "rubble", "rubble_shown"),
+}
+"""The keys that decide whether the shapes can be played."""
 
 
 @dataclass(frozen=True)
@@ -155,7 +160,7 @@ class Rules:
             self, "shapes", dict(sorted(self.shapes.items(), key=lambda item: item[0].upper()))
         )
         object.__setattr__(self, "options", {name.lower(): option for name, option in self.options.items()})
-        self.check_level(self.level)
+        self.checked_level(self.level)
         if self.trainer and not (self.undo and self.finesse):
             raise FangkuaiError("trainer: it repeats a piece, so undo and finesse must be true")
         if self.lock == "gravity" and not self.gravity_ms:
@@ -176,9 +181,8 @@ class Rules:
     def __getstate__(self) -> dict[str, Any]:
         return {item.name: getattr(self, item.name) for item in fields(self)}
 
-    def check_level(self, level: int) -> None:
-        if type(level) is not int or not self.first_level <= level <= self.last_level:
-            raise refuse("level", f"a whole number from {self.first_level} to {self.last_level}", level)
+    def checked_level(self, level: object) -> int:
+        return whole("level", level, self.first_level, self.last_level)
 
     @cached_property
     def tables(self) -> "Tables":
@@ -200,8 +204,10 @@ class Rules:
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some rules changed, checked as a rule file is."""
-        changed = decode(type(self), encode(self) | {name: encode(value) for name, value in changes.items()})
-        changed.tables  # noqa: B018 - Building them checks the shapes against the board.
+        given = decode_fields(type(self), {name: encode(value) for name, value in changes.items()})
+        changed = type(self)(**(self.__getstate__() | given))
+        if not SHAPE_KEYS.isdisjoint(given):
+            changed.tables  # noqa: B018 - Building them checks the shapes against the board.
         return changed
 
     def choices(self, option: str) -> dict[str, dict[str, Any]]:
@@ -209,22 +215,30 @@ class Rules:
         if option not in self.options:
             raise FangkuaiError(f"{self.name} has no option {option!r}; {suggest(option, self.options)}")
         offered = self.options[option]
-        return offered.choices | {_choice_name(value): {option: value} for value in offered.values}
+        return offered.choices | {
+            _choice_name(value) or str(number): {option: value}
+            for number, value in enumerate(offered.values, 1)
+        }
 
     @cached_property
     def chosen(self) -> dict[str, str]:
         """The choice in force for each option. One that no choice matches is left out."""
         chosen = {}
         for option, offered in self.options.items():
-            if offered.values and option in self.__dataclass_fields__:
-                chosen[option] = _choice_name(getattr(self, option))
-            for choice, changes in offered.choices.items():
-                if all(
-                    encode(getattr(self, name.lower(), None)) == encode(value)
-                    for name, value in changes.items()
-                ):
+            is_rule = offered.values and option in self.__dataclass_fields__
+            if name := is_rule and _choice_name(getattr(self, option)):
+                chosen[option] = name
+            for choice, changes in (offered.choices if name else self.choices(option)).items():
+                if self._has(changes):
                     chosen[option] = choice
         return chosen
+
+    def _has(self, rules: dict[str, Any]) -> bool:
+        try:
+            given = decode_fields(type(self), rules)
+        except FangkuaiError:
+            return False
+        return all(getattr(self, name) == value for name, value in given.items())
 
     def choose(self, /, **choices: object) -> Self:
         """A copy with options set, as in `choose(board="15x18", level=5)`."""
@@ -240,4 +254,8 @@ class Rules:
 
 
 def _choice_name(value: object) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(encode(value))
+    """Empty for a table or a very long list, which goes by its number among the values."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    plain = encode(value)
+    return "" if isinstance(plain, dict) or len(str(plain)) > 200 else str(plain)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from functools import cache
+from numbers import Integral, Real
 from types import UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin
 
@@ -42,6 +43,19 @@ def decode(kind: type[T], data: object, key: str = "") -> T:
     return value
 
 
+def decode_fields(kind: Any, data: object, key: str = "") -> dict[str, Any]:
+    """The values of some of a dataclass's fields, from a table of plain data."""
+    if not isinstance(data, dict):
+        raise refuse(key, "a table", data)
+    readers, values = _field_readers(kind), {}
+    for written, item in data.items():
+        name = str(written).lower()
+        if name not in readers:
+            raise FangkuaiError(f"{_inner(key, str(written))}: unknown key; {suggest(name, readers)}")
+        values[name] = readers[name](item, _inner(key, name))
+    return values
+
+
 def encode(value: Any) -> Any:
     """The plain data that `decode` reads back as `value`."""
     if isinstance(value, Enum):
@@ -67,10 +81,32 @@ def suggest(word: str, known: Collection[str]) -> str:
 
 
 def refuse(key: str, expected: str, found: object) -> FangkuaiError:
-    shown = (
-        "a table" if isinstance(found, dict) else "a list" if isinstance(found, list) else repr(found)[:40]
-    )
-    return FangkuaiError(f"{key or 'the file'}: expected {expected}, found {shown}")
+    return FangkuaiError(f"{key or 'the file'}: expected {expected}, found {_described(found)}")
+
+
+def whole(key: str, value: object, low: int, high: int | None = None) -> int:
+    """A caller's number as a plain integer. NumPy's integers will do, and booleans will not."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
+        if number >= low and (high is None or number <= high):
+            return number
+    bounds = f", {low:,} or more" if high is None else f" from {low:,} to {high:,}"
+    raise refuse(key, f"a whole number{bounds}", value)
+
+
+def require(key: str, value: object, kind: type | UnionType, expected: str) -> None:
+    if not isinstance(value, kind):
+        raise refuse(key, expected, value)
+
+
+def _described(found: object) -> str:
+    if isinstance(found, dict):
+        return "a table"
+    if isinstance(found, list | tuple):
+        return "a list"
+    if isinstance(found, int) and found.bit_length() > 100:  # Python refuses to print the largest.
+        return "a number of over 30 digits"
+    return repr(found)[:40]
 
 
 def _inner(key: str, name: str) -> str:
@@ -105,8 +141,12 @@ def _scalar(kind: type) -> Reader:
     expected = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}[kind]
 
     def read(data: Any, key: str) -> Any:
-        if type(data) is kind or (kind is float and type(data) is int):
+        if type(data) is kind:
             return data
+        if kind in (int, float) and isinstance(data, Integral) and not isinstance(data, bool):
+            return int(data)
+        if kind is float and isinstance(data, Real) and not isinstance(data, bool):
+            return float(data)
         if kind is int and isinstance(data, str) and re.fullmatch("0x[0-9a-f]+", data):
             return int(data, 16)
         raise refuse(key, expected, data)
@@ -132,8 +172,7 @@ def _limited(read_any: Reader, limit: Between | Pattern) -> Reader:
         value = read_any(data, key)
         if isinstance(value, int | float):
             if not limit.low <= value <= limit.high:
-                shown = "more" if abs(value) > 1e30 else value
-                raise refuse(key, f"a number from {limit.low:,} to {limit.high:,}", shown)
+                raise refuse(key, f"a number from {limit.low:,} to {limit.high:,}", value)
         elif not limit.low <= len(value) <= limit.high:
             raise refuse(key, f"a length from {limit.low:,} to {limit.high:,}", len(value))
         return value
@@ -163,23 +202,20 @@ def _table(read_name: Reader, read_item: Reader) -> Reader:
 
 
 def _record(kind: Any) -> Reader:
-    readers = {field.name: _reader(field.type) for field in kind.__dataclass_fields__.values()}
     required = [f.name for f in fields(kind) if f.default is MISSING and f.default_factory is MISSING]
 
     def read(data: Any, key: str) -> Any:
         if isinstance(data, kind):
             return data
-        if not isinstance(data, dict):
-            raise refuse(key, "a table", data)
-        values = {}
-        for written, item in data.items():
-            name = written.lower()
-            if name not in readers:
-                raise FangkuaiError(f"{_inner(key, written)}: unknown key; {suggest(name, readers)}")
-            values[name] = readers[name](item, _inner(key, name))
+        values = decode_fields(kind, data, key)
         for name in required:
             if name not in values:
                 raise FangkuaiError(f"{_inner(key, name)}: this key is missing")
         return kind(**values)
 
     return read
+
+
+@cache
+def _field_readers(kind: Any) -> dict[str, Reader]:
+    return {field.name: _reader(field.type) for field in kind.__dataclass_fields__.values()}

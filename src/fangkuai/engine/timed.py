@@ -16,6 +16,8 @@ Entry = tuple[int, str, Any]
 Snapshot = tuple[tuple[Any, ...], int]
 
 SECOND = 1_000_000
+RUNAWAY_LOCKS, RUNAWAY_TIME = 250, 125_000
+"""So many locks in less than this time, with no input, are faster than any gravity."""
 # Looking up a member of an enum is slow, and these are on the path of each key.
 SOFT_DROP, HARD_DROP = Action.SOFT_DROP, Action.HARD_DROP
 _SHIFTED = {dx: Shifted(dx) for dx in SHIFTS.values()}
@@ -232,6 +234,8 @@ class TimedWell(Well):
             c.soft_at = NEVER  # A drop key that is still held must not lock the next piece too.
         if by_itself:
             c.guard_until = c.now + waits.guard
+            if c.direction and self._is_running_away():
+                c.shift_at, c.shift_waits = NEVER, False
         if c.direction and waits.cut:
             c.shift_at, c.shift_waits = max(0 if c.shift_waits else c.shift_at, c.now + waits.cut), False
         if s.over:
@@ -240,6 +244,15 @@ class TimedWell(Well):
             c.spawn_at = c.now + delay
         else:
             self._spawn()
+
+    def _is_running_away(self) -> bool:
+        """Whether a held shift locks piece after piece by using up their resets, which need never end."""
+        latest = self.log.last(RUNAWAY_LOCKS + 1)
+        return (
+            len(latest) > RUNAWAY_LOCKS
+            and self.clock.now - latest[0][0] < RUNAWAY_TIME
+            and all(name == "lock" for _, name, _ in latest)
+        )
 
     def _spawn(self) -> None:
         self.clock.spawn_at = NEVER

@@ -64,7 +64,7 @@ class Well:
 
     def __init__(self, setup: Setup) -> None:
         rules, seed, level, board, queue, _ = self.setup = setup
-        rules.check_level(level)
+        rules.checked_level(level)
         self.rules = rules
         self.tables = rules.tables
         pieces = randomizer.stream(seed, randomizer.PIECE_STREAM)

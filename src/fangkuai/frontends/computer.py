@@ -8,11 +8,10 @@ from pathlib import Path
 import platformdirs
 
 from ..app.host import Host
-from ..engine.errors import FangkuaiError
-from ..records.store import Store
-from .database import Database
+from ..storage.own_files import PICTURES, OwnFiles
+from ..storage.store import Store
 
-MOST_FILES_OFFERED = 30
+MOST_FILES_OFFERED = 20
 
 
 def microseconds() -> int:
@@ -25,9 +24,9 @@ def settings_folder() -> Path:
     return Path(os.environ.get("FANGKUAI_HOME") or platformdirs.user_config_dir("fangkuai", appauthor=False))
 
 
-def open_database() -> Database:
+def database_path() -> Path:
     folder = os.environ.get("FANGKUAI_HOME") or platformdirs.user_data_dir("fangkuai", appauthor=False)
-    return Database(Path(folder) / "fangkuai.db")
+    return Path(folder) / "fangkuai.db"
 
 
 def system_language() -> str:
@@ -38,21 +37,14 @@ def system_language() -> str:
 
 class Computer(Host):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, settings_folder())
+        downloads = Path(os.environ.get("FANGKUAI_HOME") or platformdirs.user_downloads_dir())
+        super().__init__(store, OwnFiles(settings_folder()), downloads)
         self.language = system_language()
 
-    def save_file(self, name: str, text: str) -> str:
-        path = _downloads() / name
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8")
-        except OSError as error:
-            raise FangkuaiError(f"{path}: {error.strerror}") from None
-        return str(path)
-
     def choose_file(self) -> list[Path]:
-        return sorted(_downloads().glob("fangkuai*.json"), reverse=True)[:MOST_FILES_OFFERED]
-
-
-def _downloads() -> Path:
-    return Path(os.environ.get("FANGKUAI_HOME") or platformdirs.user_downloads_dir())
+        """The newest of each kind among the downloads."""
+        found = [path for path in self.downloads.glob("*") if os.path.isfile(path)]
+        found.sort(key=lambda path: -path.stat().st_mtime)
+        kinds = [(".json",), (".toml",), *[PICTURES] * ("pixels" in self.abilities)]
+        by_kind = ([path for path in found if path.suffix.lower() in suffixes] for suffixes in kinds)
+        return [path for paths in by_kind for path in paths[:MOST_FILES_OFFERED]]

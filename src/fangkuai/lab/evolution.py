@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from ..bot import weights
 from ..bot.features import NAMES
+from ..disk import write_whole
 from ..engine.errors import FangkuaiError
 from . import evaluation
 from .evaluation import Trial, Weights
@@ -82,8 +83,8 @@ class Evolution:
         )
         seed, population = self.start.seed, self.start.population
         origin = f"fangkuai lab evolve --seed {seed} --population {population}; generations: {story}"
-        _replace(self.out, weights.dumps(self.best, origin).encode())
-        _replace(self.plot, _curve(self.generations))
+        write_whole(self.out, weights.dumps(self.best, origin).encode())
+        write_whole(self.plot, _curve(self.generations))
 
     def _learn(self, generation: Generation) -> None:
         candidates = np.array(generation.candidates)
@@ -113,10 +114,3 @@ def _curve(generations: list[Generation]) -> bytes:
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
     return picture.getvalue()
-
-
-def _replace(path: Path, content: bytes) -> None:
-    """A kill leaves the old file or the new one, and never half of either."""
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content)
-    draft.replace(path)

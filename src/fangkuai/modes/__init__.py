@@ -1,6 +1,8 @@
 """Rule files: the built-in modes beside this file, and those that players write."""
 
+import os
 import tomllib
+from contextlib import suppress
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -8,12 +10,13 @@ from typing import Any
 
 from ..engine import rules
 from ..engine.errors import FangkuaiError
-from ..engine.schema import decode, suggest
+from ..engine.schema import decode, require, suggest
 
 BUILT_IN = Path(__file__).parent
 DEFAULT = "marathon"
 SHARED = "modern"
 """Rules that modes extend, and that are no mode themselves."""
+MENUS = ("main", "classics", "custom")
 LARGEST_FILE = 256 * 1024
 LONGEST_CHAIN = 20
 NOT_INHERITED = {"name", "title", "about", "origin", "menu", "order"}
@@ -27,11 +30,14 @@ class Rules(rules.Rules):
     @staticmethod
     def load(mode: str | PathLike[str], /, **options: object) -> "Rules":
         """A built-in mode by its name, or a rule file by its path, with any of its options set."""
+        require("mode", mode, str | PathLike, "a mode's name, a path or a Rules")
         if isinstance(mode, str) and mode.lower() in names():
             return _built_in(mode.lower()).choose(**options)
         path = Path(mode)
-        if not path.suffix and len(path.parts) <= 1 and not path.is_file():
-            raise FangkuaiError(f"no mode is called {str(mode)!r}; {suggest(str(mode).lower(), names())}")
+        if not path.suffix and len(path.parts) <= 1 and not os.path.isfile(path):
+            raise FangkuaiError(
+                f"no mode is called {str(mode)[:60]!r}; {suggest(str(mode).lower(), names())}"
+            )
         return _read(path).choose(**options)
 
 
@@ -40,42 +46,27 @@ def names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in BUILT_IN.glob("*.toml") if path.stem != SHARED))
 
 
-def catalog(folder: Path | None = None) -> tuple[dict[str, Rules], list[str]]:
-    """The built-in modes and a folder's, by name and in menu order, and what is wrong with the rest."""
-    modes = {name: _built_in(name) for name in names()}
-    problems = []
-    for path in _files(folder).values() if folder else ():
-        try:
-            mode = _read(path)
-            modes[mode.name] = mode
-        except FangkuaiError as error:
-            problems.append(str(error))
-    menus = ("main", "classics", "custom")
-    return dict(sorted(modes.items(), key=lambda item: (menus.index(item[1].menu), item[1].order))), problems
-
-
-def find(name: str, folder: Path) -> Rules:
-    """A built-in mode, a mode in a folder, or a rule file."""
-    own = _files(folder)
-    if name.lower() in names() or Path(name).suffix or Path(name).is_file():
-        return Rules.load(name)
-    if name.lower() not in own:
-        raise FangkuaiError(f"no mode is called {name!r}; {suggest(name.lower(), [*names(), *own])}")
-    return _read(own[name.lower()])
-
-
-def fingerprint(folder: Path) -> list[object]:
-    """It changes when a rule file in a folder does."""
-    return [(path, path.exists() and path.stat().st_mtime_ns) for path in _files(folder).values()]
-
-
-def _files(folder: Path) -> dict[str, Path]:
-    return {_name_of(path): path for path in sorted(folder.glob("*.[tT][oO][mM][lL]"))}
-
-
-def _name_of(path: Path) -> str:
+def name_of(path: Path) -> str:
     """A player's file never takes over the name, and with it the records, of a built-in mode."""
     return f"my-{path.stem.lower()}" if path.stem.lower() in names() else path.stem.lower()
+
+
+def rule_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.[tT][oO][mM][lL]"))
+
+
+def menu_of(path: Path) -> str:
+    """Where a rule file is listed, which is quicker to tell than its rules. A broken one is "custom"."""
+    with suppress(FangkuaiError):
+        if (menu := str(_keys_of(path).get("menu")).lower()) in MENUS:
+            return menu
+    return "custom"
+
+
+def parent_of(path: Path) -> Path | None:
+    """The file that a rule file extends."""
+    keys = _keys_of(path)
+    return _parent(path, keys["extends"]) if "extends" in keys else None
 
 
 @cache
@@ -84,7 +75,7 @@ def _built_in(name: str) -> Rules:
 
 
 def _read(path: Path) -> Rules:
-    name = _name_of(path)
+    name = name_of(path)
     data = _gather(path, ())
     try:
         mode = decode(Rules, data | {"name": name, "title": data.get("title") or path.stem})
@@ -115,11 +106,11 @@ def _with_sound_options(mode: Rules, own: bool) -> Rules:
 def _gather(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
     """The keys of a file, over those of the files that it extends."""
     chain = (*children, path)
-    if path.resolve() in map(Path.resolve, children):
+    if children and os.path.realpath(path) in map(os.path.realpath, children):
         raise FangkuaiError(f"{chain[0]}: extends: goes in a circle: {' -> '.join(p.name for p in chain)}")
     if len(chain) > LONGEST_CHAIN:
         raise FangkuaiError(f"{chain[0]}: extends: goes through more than {LONGEST_CHAIN} files")
-    data = dict(_parse_built_in(path) if path.parent == BUILT_IN else _parse(path))
+    data = dict(_keys_of(path))
     if "extends" not in data:
         return data
     parent = _gather(_parent(path, data.pop("extends")), chain)
@@ -136,11 +127,18 @@ def _parent(path: Path, name: object) -> Path:
     if name.lower() in (*names(), SHARED):
         return BUILT_IN / f"{name.lower()}.toml"
     beside = path.parent / (name if name.lower().endswith(".toml") else f"{name}.toml")
-    if not beside.is_file():
-        raise FangkuaiError(
-            f"{path}: extends: no mode or file is called {name!r}; {suggest(name.lower(), names())}"
-        )
-    return beside
+    if os.path.isfile(beside):
+        return beside
+    for other in rule_files(path.parent):
+        if other.name.lower() == beside.name.lower() and os.path.isfile(other):
+            return other
+    raise FangkuaiError(
+        f"{path}: extends: no mode or file is called {name!r}; {suggest(name.lower(), names())}"
+    )
+
+
+def _keys_of(path: Path) -> dict[str, Any]:
+    return _parse_built_in(path) if path.parent == BUILT_IN else _parse(path)
 
 
 def _parse(path: Path) -> dict[str, Any]:

@@ -3,17 +3,20 @@
 import binascii
 import json
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..engine.errors import FangkuaiError
-from ..engine.schema import decode, encode
+from ..engine.schema import decode, encode, require
 
 T = TypeVar("T")
 
 VERSION = 1
 LARGEST = 256 * 1024 * 1024
-"""The most characters in any document."""
+"""The most characters in any document but an export, and in each game of that."""
+MOST_LISTS = 10_000_000
 _TOO_LARGE = f"it is larger than {LARGEST >> 20} MB"
 
 
@@ -52,24 +55,48 @@ def compact(data: object) -> str:
 
 
 def from_json(text: str) -> Any:
+    require("text", text, str, "JSON text")
+    check_size(text)
+    with parsing():
+        return json.loads(text.removeprefix("\ufeff"))
+
+
+def check_size(text: str) -> None:
+    """A list takes some thirty times as much memory as its brackets."""
     if len(text) > LARGEST:
         raise FangkuaiError(_TOO_LARGE)
+    if len(text) > MOST_LISTS and text.count("[") + text.count("{") > MOST_LISTS:
+        raise FangkuaiError(f"it has more than {MOST_LISTS:,} lists and tables")
+
+
+@contextmanager
+def parsing() -> Iterator[None]:
     try:
-        return json.loads(text.removeprefix("\ufeff"))
+        yield
+    except FangkuaiError:
+        raise
     except (ValueError, RecursionError) as error:
         raise FangkuaiError(f"it is damaged or not JSON ({str(error)[:80]})") from None
+    except MemoryError:
+        raise FangkuaiError("there is not enough memory to open it") from None
 
 
-def read_file(path: Path) -> str:
+@contextmanager
+def reading() -> Iterator[None]:
     try:
-        if path.stat().st_size > LARGEST:
-            raise FangkuaiError(_TOO_LARGE)
-        with path.open(encoding="utf-8-sig") as file:
-            return file.read(LARGEST + 1)
+        yield
     except OSError as error:
         raise FangkuaiError(str(error.strerror)) from None
     except UnicodeDecodeError:
         raise FangkuaiError("it is not UTF-8 text") from None
+
+
+def read_file(path: Path) -> str:
+    with reading():
+        if path.stat().st_size > LARGEST:
+            raise FangkuaiError(_TOO_LARGE)
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(LARGEST + 1)
 
 
 def pack(text: str) -> str:
@@ -86,3 +113,11 @@ def unpack(packed: str) -> str:
     if not inflater.eof:
         raise FangkuaiError("it is cut short, or too large")
     return text
+
+
+def is_intact(packed: str) -> bool:
+    try:
+        unpack(packed)
+    except FangkuaiError:
+        return False
+    return True

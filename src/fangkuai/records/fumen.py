@@ -11,8 +11,9 @@ from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from fangkuai.engine.board import Board
-from fangkuai.engine.errors import FangkuaiError
+from ..engine.board import Board
+from ..engine.errors import FangkuaiError
+from ..engine.schema import require
 
 MAX_TEXT_LENGTH = 200_000
 MAX_PAGES = 2_000
@@ -67,6 +68,7 @@ def read_fumen(text: str) -> list[Page]:
 
     Raises FangkuaiError if there is no code, or it is damaged or past the limits above.
     """
+    require("fumen", text, str, "a code or a link")
     reader = _Reader(_find_code(text))
     pages: list[Page] = []
     for page in _read_pages(reader):
@@ -81,6 +83,8 @@ def write_fumen(board: Board, comment: str = "") -> str:
 
     Raises FangkuaiError if the board or the comment does not fit the format.
     """
+    require("board", board, Board, "a Board")
+    require("comment", comment, str, "text")
     rows = str(board).split()
     if board.width != WIDTH:
         raise FangkuaiError(f"a fumen is {WIDTH} columns wide, and this board has {board.width}")

@@ -1,9 +1,10 @@
 """The public `Game`: the engine's game, started by a mode's name and saved as text."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Self
 
 from ..engine import game as engine
@@ -11,7 +12,7 @@ from ..engine.board import Board
 from ..engine.errors import FangkuaiError
 from ..engine.handling import Handling
 from ..engine.pile import Pile
-from ..engine.schema import refuse
+from ..engine.schema import require
 from ..engine.state import values
 from ..engine.timed import Entry
 from ..engine.well import Setup
@@ -55,16 +56,13 @@ class Game(engine.Game):
         handling: Handling = DEFAULT_HANDLING,
     ) -> None:
         rules = mode if isinstance(mode, Rules) else Rules.load(mode)
-        if seed is None:
-            seed = fresh_seed()
-        elif not hasattr(seed, "__index__"):
-            raise refuse("seed", "a whole number", seed)
-        if not (board is None or isinstance(board, Board)):
-            raise refuse("board", "a Board, as from Board.parse", board)
-        if not isinstance(handling, Handling):
-            raise refuse("handling", "a Handling", handling)
-        level = rules.level if level is None else level
-        super().__init__(Setup(rules, int(seed) % 2**64, level, board, "".join(queue), handling))
+        require("seed", seed, Integral | None, "a whole number")
+        require("board", board, Board | None, "a Board, as from Board.parse")
+        require("queue", queue, Iterable, "letters")
+        require("handling", handling, Handling, "a Handling")
+        seed = fresh_seed() if seed is None else int(seed) % 2**64
+        level = rules.level if level is None else rules.checked_level(level)
+        super().__init__(Setup(rules, seed, level, board, "".join(map(str, queue)), handling))
 
     @classmethod
     def start(cls, setup: Setup) -> Self:

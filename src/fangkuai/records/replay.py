@@ -4,12 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Annotated, Any
 
 from ..engine import game as engine
 from ..engine.errors import FangkuaiError
 from ..engine.events import Locked, Rewound
-from ..engine.schema import Between, decode
+from ..engine.schema import Between, decode, require
 from ..engine.tables import NEVER
 from ..engine.timed import Entry
 from ..engine.well import Setup
@@ -31,7 +32,7 @@ class StoredReplay:
 
 @dataclass(frozen=True)
 class StoredMatch:
-    rounds: Annotated[tuple[tuple[Any, Any], ...], Between(1, 200)]
+    rounds: Annotated[tuple[tuple[Any, Any], ...], Between(1, 100_000)]
 
 
 class Replay:
@@ -46,6 +47,7 @@ class Replay:
 
     @classmethod
     def of(cls, game: engine.Game) -> "Replay":
+        require("game", game, engine.Game, "a Game")
         return cls(game.setup, list(game.log), game.time)
 
     def dumps(self) -> str:
@@ -57,15 +59,20 @@ class Replay:
         return _from_data(documents.parse(text, "replay")[1])
 
     @cached_property
+    def locks(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry[1] == "lock"]
+
+    @cached_property
     def lock_times(self) -> list[int]:
-        return [time for time, name, _ in self.entries if name == "lock"]
+        return [time for time, _name, _checksum in self.locks]
 
     def game_at(self, time: int) -> Game:
         """A game of its own, as it stood after all that happened up to and at `time`."""
+        require("time", time, Real, "a number of microseconds")
         return self.playback_at(time).game
 
     def playback_at(self, time: int) -> Playback[Game]:
-        time = max(0, min(time, self.duration))
+        time = int(max(0, min(time, self.duration)))
         playback = self.playback_after(bisect_right(self.lock_times, time))
         playback.play(time)
         return playback
@@ -101,6 +108,18 @@ class Replay:
 
 Recording = Sequence[Sequence[Replay]]
 """The rounds of a match, each with a replay for each player. A single game is one round of one."""
+
+
+def continues(later: Recording, earlier: Recording) -> bool:
+    """Whether a recording has the same start as another, and every lock of it."""
+    if len(later) < len(earlier) or len(later[0]) != len(earlier[0]):
+        return False
+    pairs = (pair for rounds in zip(later, earlier, strict=False) for pair in zip(*rounds, strict=True))
+    return all(
+        (long.setup.rules, long.setup.seed) == (short.setup.rules, short.setup.seed)
+        and long.locks[: len(short.locks)] == short.locks
+        for long, short in pairs
+    )
 
 
 def write_recording(recording: Recording) -> str:

@@ -22,6 +22,11 @@ def fresh_id() -> str:
     return os.urandom(8).hex()
 
 
+def twin_id(game_id: str, date: int) -> str:
+    """Where a game goes if another ending of it has its id. The twin's twin is the id itself."""
+    return f"{int(game_id, 16) ^ ((date + 1) * 0x9E3779B97F4A7C15 % 2**64):016x}"
+
+
 @dataclass
 class Progress:
     """What a session knows beyond its games. The statistics are the first player's."""

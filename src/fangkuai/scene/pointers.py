@@ -8,6 +8,7 @@ from .pen import Target
 
 SLOP = 9
 """Units that a finger may move and still be a tap."""
+DOUBLE_TAP_REACH = 60
 GLIDE_FRICTION = 4.0
 """A flung page keeps 1/e of its speed after 1/this seconds."""
 _SLIDES_TO = ("left", "right", "soft_drop")
@@ -17,7 +18,8 @@ _SLIDES_TO = ("left", "right", "soft_drop")
 class Grip:
     """A pointer that is down."""
 
-    screen: Screen
+    screen: Screen | None
+    """What it was meant for, if anything."""
     target: Target | None
     x: float
     y: float
@@ -31,6 +33,7 @@ class Pointers:
     def __init__(self, app: App) -> None:
         self.app = app
         # The stage sets these after each frame.
+        self.screen = app.screen
         self.targets: list[Target] = []
         self.in_game = False
         self.unit = self.cell = 1.0
@@ -66,10 +69,12 @@ class Pointers:
             app.use("touch" if is_finger else "keyboard")
             if pointer in self._grips:
                 self.handle(pointer, "cancel", x, y, is_finger)
-            self._grips[pointer] = Grip(app.screen, self._under(x, y), x, y, self.in_game, time=app.now)
+            is_slip = app.slips.is_tap(app.now, x, y, DOUBLE_TAP_REACH * self.unit)
+            screen = None if is_slip else self.screen
+            self._grips[pointer] = Grip(screen, self._under(x, y), x, y, self.in_game, time=app.now)
             self._glide = (0, 0)
         grip = self._grips.get(pointer) if phase in ("down", "move") else self._grips.pop(pointer, None)
-        if app.suspensions or (grip and grip.screen is not app.screen):
+        if app.suspensions or (grip.screen if grip else self.screen) is not app.screen:
             return
         if grip is None:
             target = self._under(x, y)
@@ -92,7 +97,7 @@ class Pointers:
 
     def _on_button(self, grip: Grip, phase: Phase, x: float, y: float) -> None:
         assert grip.target
-        screen, command = grip.screen, grip.target.command
+        screen, command = self.app.screen, grip.target.command
         if phase != "move":
             screen.control(command, phase == "down")
         elif (

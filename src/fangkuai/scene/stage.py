@@ -94,7 +94,7 @@ class Stage:
         if view.toast:
             ops += chrome.message(style, view.toast, safe, style.theme.text, style.theme.ground)
         pointers = self._pointers
-        pointers.in_game, pointers.unit = view.page is None, style.unit
+        pointers.screen, pointers.in_game, pointers.unit = app.screen, view.page is None, style.unit
         if view.fields:
             pointers.cell = max(self.first_well.w / view.fields[0].rules.width, 20 * style.unit)
         before, self.ops = self.ops, ops

@@ -7,8 +7,8 @@ from ...engine.board import Board
 from ...engine.round import Round
 from ...engine.tables import NEVER
 from ...modes import DEFAULT, Rules
-from ...records import journal
 from ...records.game import Game
+from ...storage import autosave
 from .. import wording
 from ..driver import Driver
 from ..screen import PageScreen, Press
@@ -38,8 +38,8 @@ class Home(PageScreen):
 
     def build(self) -> Page:
         app = self.app
-        app.load_modes()
-        saves = journal.saved_games(app.store)
+        app.modes.refresh()
+        saves = autosave.saved_games(app.store)
         # The latest game, and any whose mode has no page to list it, such as one played from a file.
         items = [
             continue_item(app, head, head is saves[0])
@@ -47,17 +47,12 @@ class Home(PageScreen):
             if head is saves[0] or head.mode not in app.modes
         ]
         items = items or [self._play_item()]
-        for mode in app.modes.values():
-            if mode.menu == "main":
-                open_mode = partial(self._open, ModePage, mode)
-                items.append(
-                    Item(_(mode.title), open_mode, self._best(mode) or _(mode.about), icon=icon(mode))
-                )
+        for mode in app.modes.listed("main"):
+            open_mode = partial(self._open, ModePage, mode)
+            items.append(Item(_(mode.title), open_mode, self._best(mode) or _(mode.about), icon=icon(mode)))
         groups = {"classics": (_("Classics"), _("Six old games"), "O"), "custom": (_("Your modes"), "", "S")}
         for menu, (title, about, letter) in groups.items():
-            if any(mode.menu == menu for mode in app.modes.values()) or (
-                menu == "custom" and app.mode_problems
-            ):
+            if menu == "classics" or app.modes.has_custom:
                 open_list = partial(self._open, ModeList, title, menu)
                 items.append(Item(title, open_list, about, icon=icon(self._seat.game.rules, letter)))
         buttons = [

@@ -7,9 +7,9 @@ from ...engine.board import Cell
 from ...engine.errors import FangkuaiError
 from ...engine.well import Placement
 from ...modes import Rules
-from ...records import journal
 from ...records.game import Game
-from ...records.journal import Head
+from ...storage import autosave
+from ...storage.autosave import Head
 from .. import texts, wording
 from ..bindings import COMMANDS
 from ..screen import PageScreen
@@ -18,6 +18,7 @@ from ..texts import _
 from ..view import Block, Field, Hint, Item, KeyList, Page, Paragraph
 from . import play
 from .confirm import Confirm
+from .own_files import without_folder
 
 if TYPE_CHECKING:
     from ..app import App
@@ -34,7 +35,9 @@ def summary(head: Head) -> str:
 
 
 def continue_item(app: "App", head: Head, primary: bool) -> Item:
-    return Item(_("Continue"), partial(play.resume, app, head), detail=summary(head), primary=primary)
+    return Item(
+        _("Continue"), partial(play.resume, app, head.progress.id), detail=summary(head), primary=primary
+    )
 
 
 @lru_cache(maxsize=16)
@@ -65,23 +68,25 @@ class ModeList(PageScreen):
     def __init__(self, app: "App", title: str, menu: str) -> None:
         super().__init__(app)
         self._title = title
-        self._modes = [mode for mode in app.modes.values() if mode.menu == menu]
-        self._problems = [
-            Paragraph(texts.printable(text), "bad") for text in app.mode_problems if menu == "custom"
-        ]
-        self._shown = [app.remembered(mode) for mode in self._modes]
+        self._menu = menu
+        self._modes: list[Rules] = []
 
     def build(self) -> Page:
+        catalog = self.app.modes
+        self._modes = catalog.listed(self._menu)
+        faults = catalog.faults() if self._menu == "custom" else []
         items = [
             Item(
                 _(mode.title), partial(self._open, mode), detail=_(mode.origin or mode.about), icon=icon(mode)
             )
             for mode in self._modes
         ]
-        return Page(self._title, (*items, *self._problems))
+        return Page(
+            self._title, (*items, *(Paragraph(without_folder(f, catalog.folder), "bad") for f in faults))
+        )
 
     def fields(self) -> tuple[Field, ...]:
-        return tuple(map(preview, self._shown[self.focus : self.focus + 1]))
+        return tuple(preview(self.app.remembered(mode)) for mode in self._modes[self.focus : self.focus + 1])
 
     def _open(self, mode: Rules) -> None:
         self.app.push(ModePage(self.app, mode))
@@ -92,11 +97,15 @@ class ModePage(PageScreen):
 
     def __init__(self, app: "App", mode: Rules) -> None:
         super().__init__(app)
+        self._mode = mode
         self.rules = app.remembered(mode)
 
     def build(self) -> Page:
-        app, rules = self.app, self.rules
-        saves = [head for head in journal.saved_games(app.store) if head.mode == rules.name]
+        app = self.app
+        if (latest := app.modes.get(self._mode.name) or self._mode) != self._mode:  # Its file was replaced.
+            self._mode, self.rules = latest, app.remembered(latest)
+        rules = self.rules
+        saves = [head for head in autosave.saved_games(app.store) if head.mode == rules.name]
         body: list[Block] = [Paragraph(_(rules.origin or rules.about))]
         body += [continue_item(app, head, head is saves[0]) for head in saves]
         if saves:
@@ -133,10 +142,10 @@ class ModePage(PageScreen):
 
     def _replace(self, head: Head) -> None:
         def discard_and_start() -> None:
-            journal.discard(self.app.store, head)
+            autosave.discard(self.app.store, head.progress.id)
             play.start(self.app, self.rules)
 
-        if head.progress.stats.pieces:
+        if head.round or any(player.position.state.pieces for player in head.players):
             question = _("Discard the unfinished game?")
             self.app.push(
                 Confirm(self.app, question, summary(head), _("Discard it and start"), discard_and_start)

@@ -1,22 +1,21 @@
 """The player's pause. It hides the board, so that a pause gives no time to plan."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from .. import files
-from ..screen import PageScreen, Press
+from ..screen import Press, SavingScreen
 from ..texts import _
 from ..view import Item, Page
 from .confirm import Confirm
 from .help import Help
-from .play import SHORT_GAME, Play
+from .play import Play
 from .settings import SettingsHome
 
 if TYPE_CHECKING:
     from ..app import App
 
 
-class Pause(PageScreen):
+class Pause(SavingScreen):
     has_music = False
 
     def __init__(self, app: "App", play: Play) -> None:
@@ -31,7 +30,7 @@ class Pause(PageScreen):
             Item(_("End the game"), self._give_up),
             Item(_("Settings"), lambda: app.push(SettingsHome(app))),
             Item(_("Help"), lambda: app.push(Help(app, session.rules))),
-            Item(_("Menu"), app.go, value="" if session.progress.by_bot else _("The game is saved")),
+            Item(_("Menu"), app.go, value=self._saving()),
         ]
         if session.rules.undo:
             items.insert(
@@ -48,20 +47,26 @@ class Pause(PageScreen):
         else:
             super().press(key)
 
+    def enter(self) -> None:
+        if self.play.has_moved:
+            self.app.pop()  # The game then says so.
+
+    def _saving(self) -> str:
+        if not self.play.is_kept:
+            return ""
+        return {"saved": _("The game is saved"), "saving": _("Saving..."), "failed": _("Not saved")}[
+            self.status
+        ]
+
     def _retry(self) -> None:
-        self._ask(_("Start over?"), _("This game will not be kept."), _("Retry"), self.play.retry)
+        if self.play.is_precious:
+            self.app.push(self.play.retry_question())
+        else:
+            self.play.retry()
 
     def _give_up(self) -> None:
-        self._ask(
-            _("End this game?"),
-            _("It goes into the records as it stands."),
-            _("End the game"),
-            self.play.give_up,
-        )
-
-    def _ask(self, question: str, detail: str, answer: str, action: Callable[[], None]) -> None:
-        session = self.play.session
-        if session.time < SHORT_GAME or session.progress.by_bot:
-            action()
+        if self.play.is_precious:
+            question, detail = _("End this game?"), _("It goes into the records as it stands.")
+            self.app.push(Confirm(self.app, question, detail, _("End the game"), self.play.give_up))
         else:
-            self.app.push(Confirm(self.app, question, detail, answer, action))
+            self.play.give_up()

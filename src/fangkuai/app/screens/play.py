@@ -1,5 +1,6 @@
 """A game in play: its countdown, its keys, its saving and its end."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...engine.events import Locked, Rewound
@@ -7,9 +8,9 @@ from ...engine.round import Report
 from ...engine.tables import NEVER
 from ...modes import Rules
 from ...records.game import Game, fresh_seed
-from ...records.history import Record
-from ...records.journal import Head, Journal
 from ...records.session import Session
+from ...storage.autosave import Autosave
+from ...storage.history import Record
 from .. import wording
 from ..coach import Coach
 from ..controls import ACTIONS, REPEATING, Controls
@@ -19,6 +20,8 @@ from ..screen import FRAME, Phase, Press, Screen
 from ..seat import Seat
 from ..texts import _
 from ..view import Field, Hint, Page, Paragraph, View
+from .confirm import Confirm
+from .moved import Moved
 
 if TYPE_CHECKING:
     from ..app import App
@@ -27,8 +30,10 @@ BEAT = 400_000
 GO_TIME = 400_000
 ENDING_TIME = 1_700_000
 SHORT_GAME = 20_000_000
-"""Up to this long, one press of Retry starts again. After it, the key must be pressed twice."""
+"""Up to this long, one press of Retry starts a fresh game again. After it, the key must be pressed twice."""
 SECOND_PRESS = 2_000_000
+SAVING_SECONDS = 0.25
+"""How long a page waits for the disk before it shows, and says that it is still saving."""
 
 
 def start(app: "App", rules: Rules, by_bot: bool = False) -> None:
@@ -53,16 +58,20 @@ def start_again(app: "App", session: Session, beats: int = 1) -> None:
     app.go(Play(app, again, beats=beats))
 
 
-def resume(app: "App", head: Head) -> None:
+def resume(app: "App", game_id: str) -> None:
     from .pause import Pause
 
-    if journal := Journal.resume(app.store, head):
-        screen = Play(app, journal.session, journal)
+    if autosave := Autosave.resume(app.store, game_id):
+        screen = Play(app, autosave.session, autosave)
         app.go(screen, Pause(app, screen))
+    elif not app.store.problems:
+        app.tell(_("That game has been finished or discarded elsewhere."), urgent=True)
 
 
 class Play(Screen):
-    def __init__(self, app: "App", session: Session, journal: Journal | None = None, beats: int = 3) -> None:
+    def __init__(
+        self, app: "App", session: Session, continued: Autosave | None = None, beats: int = 3
+    ) -> None:
         super().__init__(app)
         self.session = session
         rules, by_bot = session.rules, session.progress.by_bot
@@ -71,7 +80,8 @@ class Play(Screen):
         if len(session.games) == 2 and (rules.opponent or by_bot):
             self._bots[1] = rules.opponent
         self.controls = Controls(app, rules, max(1, len(session.games) - len(self._bots)))
-        self._journal = None if by_bot else journal or Journal(app.store, session)
+        self._autosave = None if by_bot else continued or Autosave(app.store, session)
+        self._was_continued = continued is not None
         self._beats = beats
         self._starts_at = self._ends_at = NEVER
         """The first is in the past while play runs. The second is when the screen moves on after a round."""
@@ -87,7 +97,29 @@ class Play(Screen):
     def running(self) -> bool:
         return self._starts_at <= self.app.now and self._ends_at == NEVER
 
+    @property
+    def is_shared(self) -> bool:
+        return self.controls.players > 1
+
+    @property
+    def is_precious(self) -> bool:
+        """Whether it takes more than one press to throw the game away."""
+        session = self.session
+        is_worth_keeping = self._was_continued or self.is_shared or session.time >= SHORT_GAME
+        return is_worth_keeping and not session.progress.by_bot
+
+    @property
+    def has_moved(self) -> bool:
+        return self._autosave is not None and self._autosave.has_moved
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether there is a save of it, or will be once the store has caught up."""
+        return self._autosave is not None and self._has_begun
+
     def enter(self) -> None:
+        if self._leaves_if_moved():
+            return
         for player, game in enumerate(self.session.games):
             if player not in self._bots and not self.session.round.over:
                 game.handling = self.app.settings.handling
@@ -102,26 +134,31 @@ class Play(Screen):
         self.controls.let_all_go(self.session.games)
         self._strokes.clear()
         self._starts_at = NEVER
-        self._save()
+        if self._autosave and self._has_begun:
+            self._autosave.save_whole()
 
     def back(self) -> None:
         from .pause import Pause
 
         if self._record:
-            self._move_on()
+            self._move_on(by_itself=False)
         else:
-            self.app.push(Pause(self.app, self))
+            self._interrupt(Pause(self.app, self))
 
     def retry(self) -> None:
-        if self._journal:
-            self.app.store.write(self._journal.removal())
-            self._journal = None
+        if self._autosave:
+            self._autosave.discard()
+            self._autosave = None
         start_again(self.app, self.session)
+
+    def retry_question(self) -> Confirm:
+        return Confirm(self.app, _("Start over?"), _("This game will not be kept."), _("Retry"), self.retry)
 
     def give_up(self) -> None:
         """End the game here, and keep it as a finished one."""
-        self._keep_record()
-        self._move_on()
+        if not self._leaves_if_moved():
+            self._keep_record()
+            self._move_on(by_itself=False)
 
     def press(self, key: Press) -> None:
         if found := self.controls.read(key):
@@ -236,11 +273,34 @@ class Play(Screen):
             self._report(self.session.round.deliver(player, events))
 
     def _ask_to_retry(self) -> None:
-        if self._record or self.session.time < SHORT_GAME or self.app.now < self._retry_until:
+        if self._record and self.is_shared:
+            return  # The results are both players'.
+        if self._record or not self.is_precious:
             self.retry()
-        else:
+        elif self.app.now >= self._retry_until:
             self._retry_until = self.app.now + SECOND_PRESS
             self.app.tell(_("Press {key} again to start over", key=self.app.key_for("retry")), urgent=True)
+        elif self.is_shared:
+            self._interrupt(self.retry_question())
+        else:
+            self.retry()
+
+    def _interrupt(self, screen: Screen) -> None:
+        """Open a page over the game. Of two players, one may not have seen it coming."""
+        self.app.push(screen)
+        self.app.store.flush(SAVING_SECONDS)
+        screen.refresh()
+        if self.is_shared:
+            self.app.slips.game_left(self.controls.codes)
+
+    def _leaves_if_moved(self) -> bool:
+        """Give way to another copy of the game that has taken this one over."""
+        if not self.has_moved:
+            return False
+        self._autosave, game_id = None, self.session.progress.id
+        self.app.go(Moved(self.app, game_id, partial(resume, self.app, game_id)))
+        self.app.slips.game_left(self.controls.codes)
+        return True
 
     def _report(self, report: Report) -> None:
         if not report:
@@ -259,31 +319,36 @@ class Play(Screen):
         elif any(isinstance(event, Locked | Rewound) for _player, event in report):
             self._save()
 
+    @property
+    def _has_begun(self) -> bool:
+        return bool(self.session.time or self.session.games[0].pieces)
+
     def _save(self) -> None:
-        if self._journal and (self.session.time or self.session.games[0].pieces):
-            self._journal.save()
+        if self._autosave and self._has_begun and not self._leaves_if_moved():
+            self._autosave.save()
 
     def _end_round(self) -> None:
         session = self.session
         self._ends_at = self.app.now + ENDING_TIME
         winner = session.round.winner
         self.app.play("win" if winner is not None and winner not in self._bots.keys() - {0} else "lose")
-        if session.over and not self._record:
+        if session.over and not self._record and not self._leaves_if_moved():
             self._keep_record()
         self._save()
 
     def _keep_record(self) -> None:
-        removal = self._journal.removal() if self._journal else {}
-        self._journal = None
-        record = Record.of(self.session, self.app.settings.name)
-        self._record = self.app.history.add(record, self.session.recording(), removal)
+        self._record = Record.of(self.session, self.app.settings.name)
+        (self._autosave or Autosave(self.app.store, self.session)).finish(self._record)
+        self._autosave = None
 
-    def _move_on(self) -> None:
+    def _move_on(self, by_itself: bool = True) -> None:
         from .results import Results
 
         if self._record:
-            self.app.store.flush()  # A game whose results have shown is safe.
+            self.app.store.flush(SAVING_SECONDS)
             self.app.go(Results(self.app, self._record, self.session))
+            if by_itself or self.is_shared:
+                self.app.slips.game_left(self.controls.codes)
         else:
             self.session.next_round()
             self._begin_round()

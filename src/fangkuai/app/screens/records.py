@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ...records.history import Record, table_name
+from ...storage.history import Record, table_name
 from .. import texts, wording
 from ..screen import PageScreen
 from ..texts import _
@@ -19,21 +19,19 @@ GAMES_LISTED = 20
 class Records(PageScreen):
     def __init__(self, app: "App") -> None:
         super().__init__(app)
-        places = {table_name(name, {}): place for place, name in enumerate(app.modes)}
-        self._tables = sorted(
-            app.history.tables(), key=lambda t: places.get(t[: t.find("?") + 1], len(places))
-        )
-        last = app.history.tables(app.settings.last_mode)
-        self._shown = self._tables.index(last[0]) if last and last[0] in self._tables else 0
+        self._table = next(iter(app.history.tables(app.settings.last_mode)), "")
+        self._best_first = False
+        self._page_number = 0
 
     def build(self) -> Page:
         history = self.app.history
-        if not self._tables:
+        totals, tables = history.mend(), self._tables()
+        if not tables:
             empty = Paragraph(_("Finish a game, and it will be here with its replay."))
             return Page(_("Records"), (empty,), (Item(_("Back"), self.app.pop),))
-        table, totals = self._tables[self._shown], history.totals()
-        recent, best = history.recent(table, GAMES_LISTED), history.best(table, 1)
-        name = wording.table(recent[0], self.app.modes.get(recent[0].mode)) if recent else table
+        table = self._table = self._table if self._table in tables else tables[0]
+        latest = history.recent(table, 1)
+        name = wording.table(latest[0], self.app.modes.get(latest[0].mode)) if latest else table
         lifetime = (
             Stat(_("Games"), f"{totals.games:,}"),
             Stat(_("Time"), texts.clock(totals.time)),
@@ -43,26 +41,62 @@ class Records(PageScreen):
             Stat(_("T-spins"), f"{totals.spins:,}"),
         )
         body: list[Block] = [
-            Item(name, value=f"{self._shown + 1} / {len(self._tables)}", adjust=self._step),
+            Item(name, value=f"{tables.index(table) + 1} / {len(tables)}", adjust=self._step_table),
             standings(history, table),
             Heading(_("All modes together")),
             Tiles(lifetime),
             Heading(_("Games")),
-            *(
-                self._game(record, record in best)
-                for record in [*(r for r in best if r not in recent), *recent]
-            ),
+            *self._list(),
         ]
         return Page(_("Records"), tuple(body), style="report")
 
-    def _game(self, record: Record, is_best: bool) -> Item:
+    def _tables(self) -> list[str]:
+        """Those of the built-in modes come first, in the order of the menu."""
+        catalog = self.app.modes
+        modes = [*catalog.listed("main"), *catalog.listed("classics")]
+        places = {table_name(mode.name, {}): place for place, mode in enumerate(modes)}
+        return sorted(self.app.history.tables(), key=lambda t: places.get(t[: t.find("?") + 1], len(places)))
+
+    def _list(self) -> list[Item]:
+        history, table = self.app.history, self._table
+        best = history.best(table, 1)
+        best_first = self._best_first and bool(best)
+        last_page = max(0, history.count(table, ranked=best_first) - 1) // GAMES_LISTED
+        page = self._page_number = min(self._page_number, last_page)
+        order = _("Best first") if best_first else _("Newest first")
+        items = [Item(_("Order"), value=order, adjust=self._flip_order)] if best else []
+        if last_page:
+            items.append(
+                Item(
+                    _("Page"),
+                    value=f"{page + 1:,} / {last_page + 1:,}",
+                    adjust=lambda step: self._turn_to((page + step) % (last_page + 1)),
+                    fraction=page / last_page,
+                    slide=lambda fraction: self._turn_to(round(fraction * last_page)),
+                )
+            )
+        skip = page * GAMES_LISTED
+        records = (history.best if best_first else history.recent)(table, GAMES_LISTED, skip)
+        for place, record in enumerate(records, skip + 1):
+            items.append(self._game(record, record in best, place if best_first else None))
+        return items
+
+    def _game(self, record: Record, is_best: bool, place: int | None) -> Item:
         note = _("Best") if is_best else "" if record.ranked else _("Not ranked")
         value = " · ".join(filter(None, (note, wording.player(record), texts.date(record.date))))
-        show = partial(self._open, record)
-        return Item(wording.result(record), show, value, tone="accent" if is_best else "quiet")
+        label = f"{place}.  {wording.result(record)}" if place else wording.result(record)
+        return Item(label, partial(self._open, record), value, tone="accent" if is_best else "quiet")
 
     def _open(self, record: Record) -> None:
         self.app.push(Results(self.app, record))
 
-    def _step(self, step: int) -> None:
-        self._shown = (self._shown + step) % len(self._tables)
+    def _step_table(self, step: int) -> None:
+        tables = self._tables()
+        if self._table in tables:
+            self._table, self._page_number = tables[(tables.index(self._table) + step) % len(tables)], 0
+
+    def _flip_order(self, _step: int) -> None:
+        self._best_first, self._page_number = not self._best_first, 0
+
+    def _turn_to(self, page: int) -> None:
+        self._page_number = page

@@ -4,14 +4,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...engine.errors import FangkuaiError
-from ...records.history import History, Record
 from ...records.replay import Recording
 from ...records.session import Session
+from ...storage.history import History, Record
 from .. import texts, wording
-from ..screen import PageScreen, Press
+from ..screen import Press, SavingScreen
 from ..texts import _
 from ..view import Block, Graph, Hint, Item, Page, Paragraph, Ranking, Standings, Stat, Tiles, Tone
 from . import play
+from .confirm import Confirm
 from .name import NameEntry
 from .review import Review
 from .viewer import Viewer
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from ..app import App
 
 RECENT_GAMES = 30
-SETTLING_TIME = 1_000_000
 
 
 def standings(history: History, table: str, mine: Record | None = None) -> Standings:
@@ -44,15 +44,13 @@ def _graph(records: list[Record]) -> Graph:
     return Graph(title, tuple((value - low) / (2 * half) for value in values), tuple(ticks))
 
 
-class Results(PageScreen):
+class Results(SavingScreen):
     """Of the game just played, or without a `session`, of one from the records."""
 
     def __init__(self, app: "App", record: Record, session: Session | None = None) -> None:
         super().__init__(app)
         self.record = record
         self.session = session
-        # Space was the drop key a moment ago and may still be going. In a match, so was Enter.
-        self._takes_enter_from = app.now + SETTLING_TIME * bool(session and record.wins)
         if session and record.ranked and app.history.rank(record)[0] == 1:
             app.play("best")
 
@@ -65,6 +63,8 @@ class Results(PageScreen):
             )
             if record.ranked:
                 buttons.append(Item(_("Name"), lambda: app.push(NameEntry(app, self._rename))))
+        else:
+            buttons.append(Item(_("Delete"), self._ask_to_delete))
         buttons.append(Item(_("Menu") if session else _("Back"), app.pop))
         unfinished = record.rank_by == "time" and not record.won
         title = _("Not finished") if unfinished else wording.result(record)
@@ -73,6 +73,9 @@ class Results(PageScreen):
         if record.wins:
             title = "{} : {}".format(*record.wins)
         body: list[Block] = [Tiles(self._figures())]
+        if session and self.status != "saved":
+            saving = self.status == "saving"
+            body.insert(0, Paragraph(_("Saving..."), "quiet") if saving else Paragraph(_("Not saved"), "bad"))
         if reason := self._why_unranked():
             body.append(Paragraph(reason))
         if (others := standings(app.history, record.table, record)).ranking.rows:
@@ -95,7 +98,7 @@ class Results(PageScreen):
     def press(self, key: Press) -> None:
         if self.session and not key.repeat and self.shortcut(key, ("retry",)):
             play.start_again(self.app, self.session)
-        elif key.code != "Space" and (key.code != "Enter" or self.app.now >= self._takes_enter_from):
+        elif key.code != "Space" or not self.session:  # It was the drop key a moment ago.
             super().press(key)
 
     def _figures(self) -> tuple[Stat, ...]:
@@ -144,6 +147,16 @@ class Results(PageScreen):
     def _rename(self, name: str) -> None:
         self.record = replace(self.record, name=name)
         self.app.history.rewrite(self.record)
+
+    def _ask_to_delete(self) -> None:
+        app, record = self.app, self.record
+
+        def delete() -> None:
+            app.history.delete(record)
+            app.show(*app.stack[:-2])
+
+        detail = f"{wording.result(record)} · {texts.date(record.date)}"
+        app.push(Confirm(app, _("Delete this game and its replay?"), detail, _("Delete"), delete))
 
     def _recording(self) -> Recording | None:
         try:

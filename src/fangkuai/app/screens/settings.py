@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from ...engine.board import Board
 from ...modes import DEFAULT
-from ...records.export import export_all
 from ...records.game import Game
 from .. import files, skins, texts, wording
 from ..controls import ACTIONS, Controls
@@ -19,6 +18,7 @@ from ..view import Field, Hint, Item, Page, Paragraph, View
 from .keys import KeyBindings
 from .modes import preview
 from .name import NameEntry
+from .own_files import YourFiles
 
 if TYPE_CHECKING:
     from ..app import App
@@ -67,7 +67,7 @@ class SettingsHome(PageScreen):
             ),
             Item(
                 _("Export everything"),
-                self._export,
+                partial(files.export, app),
                 detail=_("Records, replays, saves and settings, in one file"),
             ),
             Item(
@@ -75,14 +75,12 @@ class SettingsHome(PageScreen):
                 self._choose_file,
                 detail=_("An export, a replay, a rule file or a strip of tiles"),
             ),
+            Item(_("Your files"), lambda: app.push(YourFiles(app)), leads_on=True),
         )
         return Page(_("Settings"), body)
 
     def _open(self, screen: type["Section"], section: str) -> None:
         self.app.push(screen(self.app, section))
-
-    def _export(self) -> None:
-        files.hand_over(self.app, "export", export_all(self.app.store, self.app.host.folder))
 
     def _choose_file(self) -> None:
         if (paths := self.app.host.choose_file()) is not None:
@@ -95,11 +93,12 @@ class FileList(PageScreen):
         self._paths = paths
 
     def build(self) -> Page:
-        how = [Paragraph(_("These are the Fangkuai files among your downloads."))]
+        how = [Paragraph(_("These are the newest files among your downloads."))]
         if "pixels" in self.app.host.abilities:
             how.append(Paragraph(_("Any other file can be dropped on the window.")))
         items = (
-            Item(texts.printable(path.name), partial(files.open_file, self.app, path)) for path in self._paths
+            Item(texts.printable(path.name), partial(files.open_files, self.app, [path]))
+            for path in self._paths
         )
         return Page(_("Open a file"), (*how, *items), (Item(_("Back"), self.app.pop),))
 

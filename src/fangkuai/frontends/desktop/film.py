@@ -9,10 +9,10 @@ from PIL import Image
 
 from ...app.app import App
 from ...app.screens.viewer import Viewer
-from ...engine.errors import FangkuaiError
+from ...disk import whole_file
 from ...records.replay import Recording
-from ...records.store import MemoryStore
 from ...scene.stage import Stage
+from ...storage.store import MemoryStore
 from . import painter
 from .window import Desktop
 
@@ -45,10 +45,8 @@ def save_gif(frames: Iterator[Image.Image], colors_from: Image.Image, path: Path
         sheet.paste(sample, (0, number * colors_from.height))
     palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
     reduced = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in chain(opening, frames))
-    try:
-        next(reduced).save(path, "GIF", save_all=True, append_images=reduced, duration=FRAME_MS, loop=0)
-    except OSError as error:
-        raise FangkuaiError(f"{path}: {error.strerror}") from None
+    with whole_file(path) as file:
+        next(reduced).save(file, "GIF", save_all=True, append_images=reduced, duration=FRAME_MS, loop=0)
 
 
 def film(recording: Recording, path: Path) -> None:

@@ -134,7 +134,6 @@ def _falloff(side: int = 33) -> Surface:
     )
 
 
-@lru_cache(maxsize=32)
 def _picture(path: str, left: int, side: int, w: int, h: int) -> Surface:
     square = Surface((side, side), SRCALPHA)
     try:

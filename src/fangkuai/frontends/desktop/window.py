@@ -13,8 +13,8 @@ from ...app.app import App
 from ...app.screen import FRAME, Phase
 from ...app.texts import ASSETS
 from ...engine.errors import FangkuaiError
-from ...records.store import Store
 from ...scene.stage import Stage
+from ...storage.store import Store
 from ..computer import Computer, microseconds
 from . import keys, painter
 from .speaker import Speaker
@@ -71,6 +71,7 @@ class Window:
         self._is_fullscreen, self._is_typing = False, True
         self._pads: dict[int, controller.Controller] = {}
         self._tilted: dict[tuple[int, int], str] = {}
+        self._dropped: list[Path] = []
         pygame.key.set_repeat(350, 50)
 
     def run(self) -> None:
@@ -154,7 +155,10 @@ class Window:
             case pygame.KEYMAPCHANGED:
                 keys.labels.cache_clear()
             case pygame.DROPFILE:
-                files.open_file(app, Path(event.file))
+                self._dropped.append(Path(event.file))
+            case pygame.DROPCOMPLETE:
+                files.open_files(app, self._dropped)
+                self._dropped = []
             case pygame.QUIT | pygame.WINDOWCLOSE:
                 app.finished = True
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ...app import bindings
 from ...app.app import App
 from ...app.screen import FRAME
-from ...records.store import Store
+from ...storage.store import Store
 from ..computer import Computer, microseconds
 from .canvas import Canvas, changes
 from .console import ENDINGS, Console
@@ -15,6 +15,7 @@ from .keys import CONTROL, ESCAPE_TIME, Decoder, Focus, Key
 from .painter import Painter
 from .repeats import Repeats
 
+STOPPING_SECONDS = 2
 SIGNAL_KEYS = {"c": "SIGINT", "z": "SIGTSTP", "l": "SIGWINCH"}
 """What Ctrl and a letter do, as in other programs. The last one repaints."""
 
@@ -55,7 +56,7 @@ class Loop:
             if app.page_screen is None:
                 app.screen.back()  # The player comes back to the pause menu.
             app.suspend("stopped", True)
-            app.store.flush()
+            app.store.flush(STOPPING_SECONDS)
             if "SIGTSTP" in console.signals:
                 console.stop()
             console.wait_for_foreground()

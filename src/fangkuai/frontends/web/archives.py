@@ -11,11 +11,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
+from ...disk import write_whole
 from . import runtime
 
 PACKAGE = Path(__file__).parents[2]
 GAME = (
     "__init__.py",
+    "disk.py",
+    "steps.py",
+    "storage/*.py",
     *(f"{layer}/**/*.py" for layer in ("engine", "modes", "bot", "records", "app", "scene")),
     "frontends/__init__.py",
     "frontends/web/__init__.py",
@@ -50,7 +54,7 @@ def python_archives(pyodide: Path) -> dict[str, bytes]:
         print("The page will start slowly: compiling it needs Node.js 20 or later.", file=sys.stderr)
         return sources
     with suppress(OSError):
-        cache.write_bytes(_zipped({f"{mark}/{name}": content for name, content in compiled.items()}))
+        write_whole(cache, _zipped({f"{mark}/{name}": content for name, content in compiled.items()}))
     return compiled
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import segno
 
+from ...disk import write_whole
 from ...engine.errors import FangkuaiError
 from . import site
 from .server import Server
@@ -31,12 +32,14 @@ def write_site(out: Path) -> None:
                 )
         for name, content in files.items():
             (out / name).parent.mkdir(parents=True, exist_ok=True)
-            (out / name).write_bytes(content)
+            write_whole(out / name, content)
         for path in ours - {out / name for name in files}:
             path.unlink()
             with suppress(OSError):  # It goes only once it is empty.
                 path.parent.rmdir()
-        (out / LISTING).write_text(json.dumps({name: _hash(content) for name, content in files.items()}))
+        write_whole(
+            out / LISTING, json.dumps({name: _hash(content) for name, content in files.items()}).encode()
+        )
     except OSError as error:
         raise FangkuaiError(f"cannot write the site: {error.filename or out}: {error.strerror}") from None
     print(f"Wrote the site to {out}. Any static host can serve it, from any path.")

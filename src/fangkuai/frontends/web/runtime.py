@@ -13,6 +13,7 @@ from urllib.request import urlopen
 
 import platformdirs
 
+from ...disk import write_whole
 from ...engine.errors import FangkuaiError
 
 VERSION, ABI = "314.0.8", "2026_0"
@@ -54,7 +55,7 @@ def _download(folder: Path) -> None:
     for name, content in (_from_npm(npm) if npm else _from_cdn()).items():
         if not _is_sound(name, content):
             raise FangkuaiError(f"{name} came with the wrong checksum")
-        (folder / name).write_bytes(content)
+        write_whole(folder / name, content)
 
 
 def _is_sound(name: str, content: bytes) -> bool:

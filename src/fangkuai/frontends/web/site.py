@@ -10,7 +10,6 @@ from string import Template
 
 from ...app import texts, wording
 from ...app.themes import THEMES
-from ...records import documents
 from ...scene.lettering import FONTS
 from ...scene.ops import BASELINE
 from . import runtime
@@ -19,6 +18,8 @@ from .archives import digest, python_archives
 Site = dict[str, bytes]
 STATIC = Path(__file__).with_name("static")
 MEDIA = ("fonts/*.ttf", "fonts/OFL.txt", "sounds/*.ogg", "icons/*.png")
+LARGEST_FILE = 2**30
+"""That a page opens. It holds the whole of it in memory."""
 TITLE = "Fangkuai 方块"
 
 
@@ -58,7 +59,7 @@ def _page(name: str, site: Site, folders: dict[str, str], sounds: list[str]) -> 
         **folders,
         "name": name,
         "abi": runtime.ABI,
-        "largest": documents.LARGEST,
+        "largest": LARGEST_FILE,
         "baseline": BASELINE,
         "fonts": [FONTS[bold].name for bold in (False, True)],
         "sounds": sorted(sounds),

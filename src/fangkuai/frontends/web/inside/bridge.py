@@ -9,9 +9,10 @@ from tempfile import mkdtemp
 from ....app import files
 from ....app.app import App
 from ....app.screen import Phase
-from ....records.export import SETTINGS_KEY, add_file
-from ....records.store import Problem
+from ....app.texts import _
 from ....scene.stage import Stage
+from ....storage.settings import SETTINGS_KEY
+from ....storage.store import Problem
 from .frames import Frames
 from .host import FILES, Browser, BrowserHost
 from .store import BrowserStore, Texts
@@ -33,6 +34,8 @@ class Bridge:
         self.stage = Stage(self.app)
         self._frames = Frames()
         self._time = 0.0
+        self._picked: list[str] = []
+        """The folders of the files that were opened, which an import goes on reading."""
 
     def frame(self, time: float) -> str:
         """What to paint, play and do next, as the `Frame` of `types.d.ts`."""
@@ -50,6 +53,8 @@ class Bridge:
             "ground": app.theme.ground,
         }
         app.sounds.clear()
+        while self._picked and not any(screen.works_unwatched and screen.busy for screen in app.stack):
+            shutil.rmtree(self._picked.pop())
         return self._frames.encode(patches, state)
 
     def think(self) -> None:
@@ -94,7 +99,11 @@ class Bridge:
         self.app.screen.refresh()
 
     def cannot_write(self, detail: str) -> None:
-        self.app.store.problems.append(Problem("cannot_write", detail))
+        self.app.store.report(Problem("cannot_write", detail))
+
+    def too_large(self, name: str) -> None:
+        reason = _("a browser opens files of up to 1 GB")
+        self.app.tell(_("Cannot open {name}: {reason}", name=name, reason=reason))
 
     def new_folder(self) -> str:
         return mkdtemp()
@@ -102,23 +111,17 @@ class Bridge:
     async def open(self, folder: str) -> None:
         """Take in the files that the page has put in a new folder."""
         picked = sorted(Path(folder).iterdir())
-        for mode in self.host.folder.glob("modes/*"):  # A rule file may extend one that came earlier.
-            add_file(Path(folder, mode.name), mode.read_bytes())
-        for path in picked:
-            await self.host.preview(path)
-            files.open_file(self.app, path)
-        self.host.keep_files()
-        shutil.rmtree(folder)
+        await self.host.decode(picked)
+        files.open_files(self.app, picked)
+        self._picked.append(folder)
 
     async def changed(self, keys: Collection[str]) -> None:
-        """Another tab has written to the store."""
-        app = self.app
+        """Another tab has written to the store, or this one has stored a file."""
         has_files = any(key.startswith(FILES) for key in keys)
         if has_files:
             await self.host.restore_files()
-            app.load_modes()
         if has_files or SETTINGS_KEY in keys:
-            app.reload_settings()
+            self.app.reload()
         self.refresh()
 
     def _advance(self, time: float) -> None:

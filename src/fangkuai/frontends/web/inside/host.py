@@ -1,16 +1,16 @@
 """What the app needs of a browser, and the player's own files, which a page can keep only in its store."""
 
+from asyncio import Future
 from base64 import b64decode, b64encode
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from ....app import skins
 from ....app.host import Host
 from ....engine.errors import FangkuaiError
-from ....records import documents, export
-from ....records.store import Store
+from ....storage.own_files import LARGEST_FILE, PICTURES, OwnFiles
+from ....storage.store import Store
 
 FILES = "file/"
 """The keys of the player's rule files and skins."""
@@ -35,9 +35,11 @@ class Browser(Protocol):
 
     def copy(self, text: str) -> bool: ...
 
-    def download(self, name: str, text: str) -> None: ...
+    def download(self, path: str) -> None: ...
 
     def pick(self) -> None: ...
+
+    def persist(self) -> Future[bool]: ...
 
     def decode(self, content: bytes) -> Awaitable[Bitmap | None]: ...
 
@@ -45,9 +47,36 @@ class Browser(Protocol):
         """Tell the painter which picture is at a path."""
 
 
+class StoredFiles(OwnFiles):
+    """The folder lasts only as long as the page, so each file is in the store too."""
+
+    def __init__(self, store: Store, folder: Path) -> None:
+        super().__init__(folder)
+        self._store = store
+
+    def put(self, name: str, content: bytes) -> None:
+        super().put(name, content)
+        self._store.write({FILES + name: b64encode(content).decode()})
+
+    def remove(self, name: str) -> None:
+        super().remove(name)
+        self._store.write({FILES + name: None})
+
+    def restore(self) -> None:
+        """Make the folder as the store has it."""
+        stored, here = {key.removeprefix(FILES): text for key, text in self._store.scan(FILES)}, self.names()
+        for name in set(here) - stored.keys():
+            super().remove(name)
+        for name, text in stored.items():
+            with suppress(ValueError):  # A damaged one stays in the store, unused.
+                if name not in here or self.read(name) != b64decode(text):
+                    super().put(name, b64decode(text))
+
+
 class BrowserHost(Host):
     def __init__(self, store: Store, folder: Path, browser: Browser) -> None:
-        super().__init__(store, folder)
+        self._files = StoredFiles(store, folder)
+        super().__init__(store, self._files, folder / "downloads")
         self.language, self.touch, self.reduced_motion = browser.language, browser.touch, browser.calm
         self.abilities = frozenset(
             ["pixels", "sound", "gamepad", "touch"] + ["fullscreen"] * browser.fullscreen
@@ -62,9 +91,13 @@ class BrowserHost(Host):
         if not self._browser.copy(text):
             raise FangkuaiError("the browser does not allow it")
 
-    def save_file(self, name: str, text: str) -> str:
-        self._browser.download(name, text)
-        return name
+    def deliver(self, path: Path) -> str:
+        self._browser.download(str(path))
+        path.unlink()
+        return path.name
+
+    def ask_to_keep(self, refused: Callable[[], None]) -> None:
+        self._browser.persist().add_done_callback(lambda answer: None if answer.result() else refused())
 
     def choose_file(self) -> None:
         self._browser.pick()
@@ -76,29 +109,12 @@ class BrowserHost(Host):
         return bitmap.width, bitmap.height
 
     async def restore_files(self) -> None:
-        """Fill the folder from the store."""
-        for key, packed in self.store.scan(FILES):
-            with suppress(FangkuaiError, ValueError):  # A damaged one stays in the store, unused.
-                export.add_file(self.folder / key.removeprefix(FILES), b64decode(packed))
-        await self._decode(path.read_bytes() for path in self.folder.glob("skins/*"))
+        self._files.restore()
+        await self.decode(self.files.folder / name for name in self.files.names())
 
-    def keep_files(self) -> None:
-        """Store what is new in the folder."""
-        keys = {FILES + path.relative_to(self.folder).as_posix(): path for path in self.folder.glob("*/*")}
-        if new := [key for key in keys if self.store.get(key) is None]:
-            self.store.write({key: b64encode(keys[key].read_bytes()).decode() for key in new})
-
-    async def preview(self, path: Path) -> None:
-        """Decode the pictures in a file before the app opens it, since `measure_picture` cannot wait."""
-        if path.suffix.lower() in skins.SUFFIXES:
-            await self._decode([path.read_bytes()])
-            return
-        # Anything but a sound export is the app's to open or refuse.
-        with suppress(FangkuaiError, ValueError, TypeError, AttributeError):
-            files = documents.parse(documents.read_file(path), "export")[1].get("files", {})
-            await self._decode(b64decode(text) for name, text in files.items() if name.startswith("skins/"))
-
-    async def _decode(self, pictures: Iterable[bytes]) -> None:
-        for content in pictures:
-            if content not in self._bitmaps and len(content) <= skins.LARGEST_FILE:
+    async def decode(self, paths: Iterable[Path]) -> None:
+        """Decode any pictures among some files before the app sees them, as `measure_picture` cannot wait."""
+        pictures = [p for p in paths if p.suffix.lower() in PICTURES and p.stat().st_size <= LARGEST_FILE]
+        for content in [path.read_bytes() for path in pictures]:
+            if content not in self._bitmaps:
                 self._bitmaps[content] = await self._browser.decode(content)

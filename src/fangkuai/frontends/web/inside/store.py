@@ -3,11 +3,13 @@
 import json
 from typing import Protocol
 
-from ....records.store import AFTER_ALL, Changes, Problem
+from ....storage.store import AFTER_ALL, Changes, Guard, Status, Store
 
 
 class Texts(Protocol):
     """The class of that name in `storage.js`. A range of keys takes in `start` and not `stop`."""
+
+    status: Status
 
     def get(self, key: str) -> str | None: ...
 
@@ -18,23 +20,26 @@ class Texts(Protocol):
     def write(self, changes: str) -> None: ...
 
 
-class BrowserStore:
+class BrowserStore(Store):
     def __init__(self, texts: Texts) -> None:
-        self.problems: list[Problem] = []
+        super().__init__()
         self._texts = texts
+
+    @property
+    def status(self) -> Status:
+        return self._texts.status
 
     def get(self, key: str) -> str | None:
         return self._texts.get(key)
 
-    def scan(self, prefix: str, limit: int | None = None) -> list[tuple[str, str]]:
-        found = json.loads(self._texts.scan(prefix, prefix + AFTER_ALL, limit))
-        return [(key, value) for key, value in found]
+    def scan(self, prefix: str, limit: int | None = None, after: str = "") -> list[tuple[str, str]]:
+        start = max(prefix, after + "\0" if after else "")
+        return [(key, value) for key, value in json.loads(self._texts.scan(start, prefix + AFTER_ALL, limit))]
 
     def count(self, prefix: str, before: str = AFTER_ALL) -> int:
         return self._texts.count(prefix, prefix + before)
 
-    def write(self, changes: Changes) -> None:
-        self._texts.write(json.dumps(list(changes.items())))
-
-    def flush(self) -> None:
-        """A write is in localStorage by the time that it returns, and a page cannot wait for more."""
+    def write(self, changes: Changes, guard: Guard | None = None) -> None:
+        """The keys of guards are in localStorage, where each tab sees the others' writes at once."""
+        if changes and self.allows(guard):
+            self._texts.write(json.dumps(list(changes.items())))

@@ -13,6 +13,8 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {Bridge} */
 let game;
+/** @type {Pyodide} */
+let pyodide;
 /** @type {Partial<State>} */
 let shown = { fullscreen: false };
 let [request, timer] = [0, 0];
@@ -26,6 +28,13 @@ const browser = {
   label: (/** @type {string} */ code) => labels.get(code),
   pick: () => picker.click(),
 
+  /** Over plain HTTP there is nobody to ask. */
+  async persist() {
+    const isGranted = await navigator.storage?.persist?.().catch(() => false);
+    setTimeout(wake, 100); // By then the game has heard the answer.
+    return Boolean(isGranted);
+  },
+
   /** Unlike `navigator.clipboard`, this works over plain HTTP, and answers at once. @param {string} text */
   copy(text) {
     const field = document.body.appendChild(
@@ -37,10 +46,10 @@ const browser = {
     return done;
   },
 
-  /** @param {string} name @param {string} text */
-  download(name, text) {
-    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
+  /** @param {string} path */
+  download(path) {
+    const href = URL.createObjectURL(new Blob([pyodide.FS.readFile(path)], { type: "application/json" }));
+    Object.assign(document.createElement("a"), { href, download: path.split("/").pop() }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   },
 
@@ -117,12 +126,12 @@ function watchDensity() {
   matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", changed, { once: true });
 }
 
-/** @param {Pyodide} pyodide @param {FileList | null | undefined} list */
-async function open(pyodide, list) {
-  const files = [...(list ?? [])];
-  // The game refuses a file that is too large, and one that comes empty because it cannot be read.
-  const read = (/** @type {File} */ file) => file.slice(0, BUILD.largest + 1).arrayBuffer();
-  const contents = await Promise.all(files.map((file) => read(file).catch(() => new ArrayBuffer(0))));
+/** @param {Iterable<File>} list */
+async function open(list) {
+  for (const file of list) if (file.size > BUILD.largest) game.too_large(file.name);
+  const files = [...list].filter((file) => file.size <= BUILD.largest);
+  // One that cannot be read comes empty, and the game refuses it.
+  const contents = await Promise.all(files.map((file) => file.arrayBuffer().catch(() => new ArrayBuffer(0))));
   const folder = game.new_folder();
   files.forEach((file, index) => {
     pyodide.FS.writeFile(`${folder}/${file.name}`, new Uint8Array(contents[index]), { canOwn: true });
@@ -144,7 +153,7 @@ export async function start() {
   // First of all, or it would queue behind that look. On a first visit it would only slow the start.
   if (navigator.serviceWorker?.controller) keepForOffline();
   const texts = new Texts();
-  const [pyodide] = await Promise.all([loadPython(), texts.open()]);
+  [pyodide] = await Promise.all([loadPython(), texts.open()]);
   game = await pyodide.pyimport("fangkuai.frontends.web.inside.bridge").start(browser, texts);
   Object.assign(globalThis, { fangkuai: { pyodide, game } }); // For the console and the tests.
 
@@ -175,11 +184,11 @@ export async function start() {
     game.calm(calm.matches);
     wake();
   });
-  picker.addEventListener("change", () => open(pyodide, picker.files));
+  picker.addEventListener("change", () => open(picker.files ?? []));
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
-    open(pyodide, event.dataTransfer?.files);
+    open(event.dataTransfer?.files ?? []);
   });
   loadSounds().then(wake);
   keepForOffline();

@@ -10,7 +10,7 @@ const TABLE = "texts";
 const NOTE = "note/";
 const LAST = "\uffff";
 
-const isLocal = (/** @type {string} */ key) => /^(settings$|save\/|part\/|note\/)/.test(key);
+const isLocal = (/** @type {string} */ key) => /^(settings$|save\/|part\/|owner\/|note\/)/.test(key);
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
 function result(request) {
@@ -25,10 +25,21 @@ function setLocal(key, value) {
   value === null ? localStorage.removeItem(PREFIX + key) : localStorage.setItem(PREFIX + key, value);
 }
 
+/** How many of some sorted keys come before one. @param {string[]} sorted @param {string} key */
+function placeOf(sorted, key) {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < key) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export class Texts {
   /** Hears of the first failure only. @type {(reason: string) => void} */
   onfailure = () => {};
-  /** Hears the keys that another tab has changed. @type {(keys: string[]) => void} */
+  /** Hears the keys that another tab has changed, and those of files from this tab. @type {(keys: string[]) => void} */
   onchange = () => {};
   /** @type {string | undefined} */
   failure;
@@ -46,12 +57,24 @@ export class Texts {
   /** Changes that IndexedDB has not taken, by the key of their note. @type {Map<string, Changes>} */
   #notes = new Map();
   #noteTime = 0;
-  #tabs = new BroadcastChannel(NAME);
+  /** The notes that IndexedDB is working on. @type {Set<string>} */
+  #committing = new Set();
+  /** @type {BroadcastChannel | undefined} */
+  #tabs;
+
+  /** Whether all changes would outlast the page. A note in localStorage is as good as its changes. */
+  get status() {
+    return !this.#unsaved.size ? "saved" : this.#committing.size ? "saving" : "failed";
+  }
 
   async open() {
     /** What other tabs write while the database is being read. @type {Changes[]} */
     const heard = [];
-    this.#tabs.onmessage = ({ data }) => heard.push(data);
+    let hear = (/** @type {Changes} */ changes) => void heard.push(changes);
+    try {
+      this.#tabs = new BroadcastChannel(NAME); // With site data blocked, Firefox throws even here.
+      this.#tabs.onmessage = ({ data }) => hear(data);
+    } catch {}
     try {
       this.#local = localStorage;
       for (const key of this.#keys(NOTE, NOTE + LAST))
@@ -61,11 +84,11 @@ export class Texts {
     }
     await this.#read().catch((error) => this.#fail(error));
     for (const changes of [...this.#notes.values(), ...heard]) this.#remember(changes);
-    if (this.#notes.size) this.#commit();
+    this.#commit();
 
-    this.#tabs.onmessage = (/** @type {MessageEvent<Changes>} */ { data }) => {
-      this.#remember(data);
-      this.onchange(data.map(([key]) => key));
+    hear = (changes) => {
+      this.#remember(changes);
+      this.onchange(changes.map(([key]) => key));
     };
     addEventListener(
       "storage",
@@ -83,7 +106,7 @@ export class Texts {
 
   /** @param {string} start @param {string} stop @param {number | undefined} limit */
   scan(start, stop, limit) {
-    const keys = this.#keys(start, stop).slice(0, limit);
+    const keys = this.#keys(start, stop, limit);
     return JSON.stringify(keys.map((key) => [key, this.get(key)]));
   }
 
@@ -104,10 +127,12 @@ export class Texts {
       this.#notes.set(note, lasting);
       this.#unsaved.set(note, JSON.stringify(lasting));
       this.#remember(lasting);
-      this.#tabs.postMessage(lasting);
+      this.#tabs?.postMessage(lasting);
     }
+    this.#commit();
     this.#save();
-    if (lasting.length) this.#commit();
+    const files = changes.map(([key]) => key).filter((key) => key.startsWith("file/"));
+    if (files.length) queueMicrotask(() => this.onchange(files));
   }
 
   async #read() {
@@ -120,19 +145,22 @@ export class Texts {
   }
 
   /** @param {string} start @param {string} stop */
-  #keys(start, stop) {
-    const inRange = (/** @type {string} */ key) => start <= key && key < stop;
+  #keys(start, stop, limit = Infinity) {
     this.#sorted ??= [...this.#copy.keys()].sort();
+    const first = placeOf(this.#sorted, start);
+    const lasting = this.#sorted.slice(first, Math.min(first + limit, placeOf(this.#sorted, stop)));
     const stored = Object.keys(this.#local ?? {}).filter((key) => key.startsWith(PREFIX));
     const local = new Set([...stored.map((key) => key.slice(PREFIX.length)), ...this.#unsaved.keys()]);
-    const present = [...local].filter((key) => inRange(key) && this.get(key) !== undefined);
-    return [...this.#sorted.filter(inRange), ...present].sort();
+    const present = [...local].filter((key) => start <= key && key < stop && this.get(key) !== undefined);
+    return present.length ? [...lasting, ...present].sort().slice(0, limit) : lasting;
   }
 
   /** @param {Changes} changes */
   #remember(changes) {
-    for (const [key, value] of changes) value === null ? this.#copy.delete(key) : this.#copy.set(key, value);
-    this.#sorted = undefined;
+    for (const [key, value] of changes) {
+      if (value === null || !this.#copy.has(key)) this.#sorted = undefined;
+      value === null ? this.#copy.delete(key) : this.#copy.set(key, value);
+    }
   }
 
   /** Put all that is unsaved in localStorage, or none of it. So a save is never deleted without its note. */
@@ -150,14 +178,15 @@ export class Texts {
     } catch (error) {
       for (const change of undo) setLocal(...change);
       // A note may just be too large, as an import's is. All is tried again when IndexedDB has it.
-      if (!this.#notes.size) this.#fail(error);
+      if (!this.#committing.size) this.#fail(error);
     }
   }
 
   async #commit() {
-    const notes = [...this.#notes];
+    const notes = [...this.#notes].filter(([note]) => !this.#committing.has(note));
+    if (!notes.length || !this.#database) return;
+    for (const [note] of notes) this.#committing.add(note);
     try {
-      if (!this.#database) return;
       const transaction = this.#database.transaction(TABLE, "readwrite", { durability: "strict" });
       const table = transaction.objectStore(TABLE);
       for (const [key, value] of notes.flatMap(([, changes]) => changes)) {
@@ -169,6 +198,8 @@ export class Texts {
       });
     } catch (error) {
       return this.#fail(error);
+    } finally {
+      for (const [note] of notes) this.#committing.delete(note);
     }
     for (const [note] of notes) {
       this.#notes.delete(note);

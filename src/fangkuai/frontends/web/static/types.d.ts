@@ -68,13 +68,17 @@ interface Bridge {
   calm(isOn: boolean): void;
   refresh(): void;
   cannot_write(detail: string): void;
+  too_large(name: string): void;
   new_folder(): string;
   open(folder: string): Promise<void>;
   changed(keys: string[]): Promise<void>;
 }
 
 interface Pyodide {
-  FS: { writeFile(path: string, content: Uint8Array, options: { canOwn: boolean }): void };
+  FS: {
+    readFile(path: string): Uint8Array<ArrayBuffer>;
+    writeFile(path: string, content: Uint8Array, options: { canOwn: boolean }): void;
+  };
   pyimport(name: string): { start(browser: object, texts: object): Promise<Bridge> };
 }
 

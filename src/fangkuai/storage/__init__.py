@@ -1,0 +1,1 @@
+"""What the player keeps: records, unfinished games, settings and files of their own."""

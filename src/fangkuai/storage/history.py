@@ -1,0 +1,245 @@
+"""Finished games: their records and replays, their ranking, and lifetime totals.
+
+Each game has keys of its own, so two copies of the program never overwrite each other. The `rank/` and
+`recent/` keys sort as a screen wants them, so no screen reads more games than it shows. Those keys and the
+totals can always be made again from the records.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated, Literal
+from urllib.parse import quote, urlencode
+
+from ..engine.errors import FangkuaiError
+from ..engine.rules import Level, Rules, Text
+from ..engine.schema import Between, Count, Pattern
+from ..records import documents
+from ..records.replay import Recording, read_recording, write_recording
+from ..records.session import Id, Session
+from ..records.stats import Stats
+from .store import AFTER_ALL, Changes, Guard, Store, now
+
+TOTALS_KEY = "totals"
+INDEXES = ("recent/", "rank/")
+Choice = Annotated[str, Pattern(r"[^\ud800-\udfff]*", "text")]
+"""Of any length, since the first release named a table of rules by all that was in it."""
+HIGHEST = 2**64
+LAST_DATE = 32_503_680_000_000
+"""The year 3000: some systems cannot show a later date."""
+
+
+@dataclass(frozen=True)
+class Record:
+    id: Id
+    name: Text
+    date: Annotated[int, Between(0, LAST_DATE)]
+    """Milliseconds since 1970."""
+    mode: Text
+    title: Text
+    options: Annotated[dict[Text, Choice], Between(0, 9)]
+    rank_by: Literal["score", "time", "lines"]
+    ranked: bool
+    by_bot: bool
+    won: bool
+    score: Annotated[int, Between(0, HIGHEST - 1)]
+    level: Level
+    time: Count
+    stats: Stats
+    wins: tuple[Count, Count] | None = None
+    """The score of a match."""
+    between_people: bool = False
+    borrowed: bool = False
+    """Whether it began part of the way through another game, whose pieces it then includes."""
+
+    @classmethod
+    def of(cls, session: Session, name: str) -> "Record":
+        rules, progress, game = session.rules, session.progress, session.games[0]
+        between_people = len(session.games) == 2 and not (rules.opponent or progress.by_bot)
+        finished = (session.won or rules.rank_by != "time") and not between_people
+        return cls(
+            id=progress.id,
+            name=name,
+            date=now(),
+            mode=rules.name,
+            title=rules.title,
+            options=_options(rules, game.setup.level),
+            rank_by=rules.rank_by,
+            ranked=finished and not (progress.assisted or progress.by_bot),
+            by_bot=progress.by_bot,
+            won=session.won,
+            score=session.score,
+            level=game.level,
+            time=session.time,
+            stats=progress.stats,
+            between_people=between_people,
+            borrowed=progress.borrowed,
+            wins=session.wins if len(session.games) == 2 else None,
+        )
+
+    @property
+    def table(self) -> str:
+        return table_name(self.mode, self.options)
+
+    @property
+    def result(self) -> int:
+        """What it is ranked by."""
+        return {"score": self.score, "time": self.time, "lines": self.stats.lines}[self.rank_by]
+
+    @property
+    def index_keys(self) -> list[str]:
+        recent = f"recent/{self.table}/{LAST_DATE - self.date:015}/{self.id}"
+        return [recent, f"rank/{self.table}/{self.rank_order}"] if self.ranked else [recent]
+
+    @property
+    def rank_order(self) -> str:
+        """Sorts the best first, and of equals the earliest."""
+        behind = self.result if self.rank_by == "time" else HIGHEST - self.result
+        return f"{behind:020}/{self.date:015}/{self.id}"
+
+
+@dataclass
+class Totals:
+    records: Count
+    index_keys: Count
+    """What these sums cover, the bot's games too. If the store has other counts, all is made again."""
+    games: Count = 0
+    time: Count = 0
+    pieces: Count = 0
+    lines: Count = 0
+    fours: Count = 0
+    spins: Count = 0
+
+    def add(self, record: Record, times: int = 1) -> None:
+        self.records += times
+        self.index_keys += times * (1 + record.ranked)
+        if not (record.by_bot or record.borrowed):
+            self.games += times
+            self.time += times * record.time
+            self.pieces += times * record.stats.pieces
+            self.lines += times * record.stats.lines
+            self.fours += times * record.stats.fours
+            self.spins += times * record.stats.spins
+
+
+def _options(rules: Rules, level: int | None) -> dict[str, str]:
+    return rules.chosen | ({} if level in (None, rules.level) else {"level": str(level)})
+
+
+def table_name(mode: str, options: dict[str, str]) -> str:
+    """Games are ranked against those of the same mode and options."""
+    return f"{quote(mode, safe='')}?{urlencode(sorted(options.items()))}"
+
+
+def load_record(text: str) -> Record:
+    return documents.loads("record", Record, text)
+
+
+class History:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def add(self, record: Record, recording: Recording, together_with: Changes, guard: Guard | None) -> None:
+        packed = documents.pack(write_recording(recording))
+        self.store.write({**together_with, **self.additions([(record, packed)])}, guard)
+
+    def additions(self, games: Iterable[tuple[Record, str | None]]) -> Changes:
+        """The changes that store new games, each with its packed replay if it has one."""
+        totals = self._stored_totals() or Totals(0, 0)
+        changes: dict[str, str | None] = {}
+        for record, packed in games:
+            totals.add(record)
+            changes[f"game/{record.id}"] = documents.dumps("record", record)
+            changes |= dict.fromkeys(record.index_keys, "")
+            if packed:
+                changes[f"replay/{record.id}"] = packed
+        return changes | {TOTALS_KEY: documents.dumps("totals", totals)}
+
+    def delete(self, record: Record) -> None:
+        totals = self._stored_totals() or Totals(0, 0)
+        totals.add(record, -1)
+        gone = dict.fromkeys([f"game/{record.id}", f"replay/{record.id}", *record.index_keys])
+        self.store.write({**gone, TOTALS_KEY: documents.dumps("totals", totals)})
+
+    def rewrite(self, record: Record) -> None:
+        """Store a change that leaves the ranking alone, such as the name."""
+        if self.has(record.id):
+            self.store.write({f"game/{record.id}": documents.dumps("record", record)})
+
+    def has(self, game_id: str) -> bool:
+        return self.store.get(f"game/{game_id}") is not None
+
+    def get(self, game_id: str) -> Record | None:
+        return self.store.read(f"game/{game_id}", load_record)
+
+    def all(self) -> Iterator[Record]:
+        return filter(None, (self.store.read(key, load_record) for key, _ in self.store.walk("game/")))
+
+    def recording(self, record: Record) -> Recording:
+        packed = self.store.get(f"replay/{record.id}")
+        if packed is None:
+            raise FangkuaiError("its replay is missing")
+        return read_recording(documents.unpack(packed))
+
+    def tables(self, mode: str | None = None) -> list[str]:
+        prefix, tables = "recent/" if mode is None else f"recent/{table_name(mode, {})}", list[str]()
+        while found := self.store.scan(prefix, 1, f"recent/{tables[-1]}/{AFTER_ALL}" if tables else ""):
+            tables.append(found[0][0].split("/")[1])
+        return tables
+
+    def best(self, table: str, limit: int, skip: int = 0) -> list[Record]:
+        return self._listed(f"rank/{table}/", limit, skip)
+
+    def best_at(self, rules: Rules, level: int | None = None) -> Record | None:
+        """The best game of a mode with its options as they are set."""
+        return next(iter(self.best(table_name(rules.name, _options(rules, level)), 1)), None)
+
+    def recent(self, table: str, limit: int, skip: int = 0) -> list[Record]:
+        """The newest first, ranked or not."""
+        return self._listed(f"recent/{table}/", limit, skip)
+
+    def count(self, table: str, ranked: bool = False) -> int:
+        return self.store.count(f"rank/{table}/" if ranked else f"recent/{table}/")
+
+    def rank(self, record: Record) -> tuple[int, int]:
+        """A ranked record's place from 1, and out of how many."""
+        place = self.store.count(f"rank/{record.table}/", record.rank_order) + 1
+        return place, max(place, self.count(record.table, ranked=True))
+
+    def mend(self, thorough: bool = True) -> Totals:
+        """Make the indexes and the totals again, if those are missing or, when `thorough`, do not add up."""
+        store, totals = self.store, self._stored_totals()
+        if totals is None:
+            return self._rebuild() if store.scan("game/", 1) or self.tables() else Totals(0, 0)
+        counts = thorough and (store.count("game/"), sum(map(store.count, INDEXES)))
+        return self._rebuild() if thorough and counts != (totals.records, totals.index_keys) else totals
+
+    def _rebuild(self) -> Totals:
+        store, totals, failure = self.store, Totals(0, 0), self.store.read_failure
+        for record in self.all():
+            totals.add(record)
+            store.write({key: "" for key in record.index_keys if store.get(key) is None})
+        if sum(map(store.count, INDEXES)) != totals.index_keys:
+            for key, _ in (found for prefix in INDEXES for found in store.walk(prefix)):
+                if self._is_stray(key) and store.read_failure is failure:
+                    store.write({key: None})
+        if store.read_failure is not failure and store.read_failure and store.read_failure.kind == "damaged":
+            return self._rebuild()  # The file was replaced on the way.
+        # Sums that leave out a newer version's games are not kept.
+        is_whole = totals.records == store.count("game/")
+        store.write({TOTALS_KEY: documents.dumps("totals", totals) if is_whole else None})
+        return totals
+
+    def _is_stray(self, index_key: str) -> bool:
+        game_id = index_key.rpartition("/")[2]
+        record = self.get(game_id)
+        return index_key not in record.index_keys if record else not self.has(game_id)
+
+    def _stored_totals(self) -> Totals | None:
+        with suppress(FangkuaiError):
+            return documents.loads("totals", Totals, self.store.get(TOTALS_KEY) or "")
+        return None
+
+    def _listed(self, prefix: str, limit: int, skip: int) -> list[Record]:
+        keys = [key for key, _ in self.store.scan(prefix, skip + limit)[skip:]]
+        return [record for key in keys if (record := self.get(key.rpartition("/")[2]))]
