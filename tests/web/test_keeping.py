@@ -219,7 +219,8 @@ def test_files_are_added_replaced_and_removed_for_every_tab_and_for_good(visit, 
 @pytest.mark.parametrize("is_granted", [False, True])
 def test_lasting_storage_is_asked_for_once_there_is_a_game_and_a_refusal_is_told_once(visit, is_granted):
     tab = visit(
-        script=f"if (navigator.storage) navigator.storage.persist = async () => (globalThis.asked = true) && {int(is_granted)}"
+        script="if (navigator.storage) navigator.storage.persist = "
+        f"async () => (globalThis.asked = true) && {int(is_granted)}"
     )
     assert not tab.page.evaluate("globalThis.asked")
     finish_a_game(tab)
