@@ -12,20 +12,19 @@ from random import Random
 from statistics import median
 
 from report import Row, show
-from storage import ENDLESS, one_piece
+from storage import ENDLESS, one_piece, session_of
 
 from fangkuai import Game
-from fangkuai.records import documents
-from fangkuai.records.replay import write_recording
-from fangkuai.records.session import Session, fresh_id
+from fangkuai.formats import documents
 from fangkuai.storage.history import History, Record
+from fangkuai.storage.session import fresh_id
 from fangkuai.storage.sqlite.database import Database
 
 PIECES, RULE_FILES, STARTS = 380, 50, 15
 MENU = """
 from fangkuai.app.app import App
 from fangkuai.frontends.desktop.window import Desktop
-from fangkuai.scene.stage import Stage
+from fangkuai.frontends.stage import Stage
 from fangkuai.storage.store import MemoryStore
 Stage(App(Desktop(MemoryStore()))).frame()
 """
@@ -41,10 +40,10 @@ def run(home: Path, *words: object) -> tuple[float, float]:
 
 
 def fill(home: Path, games: int) -> None:
-    session, chance = Session.start(Game(ENDLESS, 1).setup), Random(1)
-    while session.games[0].pieces < PIECES:
-        one_piece(session.games[0], chance)
-    first, packed = Record.of(session, "Ann"), documents.pack(write_recording(session.recording()))
+    session, chance = session_of(Game(ENDLESS, 1)), Random(1)
+    while session.game.pieces < PIECES:
+        one_piece(session.game, chance)
+    first, packed = Record.of(session, "Ann"), documents.pack(session.match.recording().dumps())
     with closing(Database(home / "fangkuai.db")) as store:
         for start in range(0, games, 100):
             records = (replace(first, id=fresh_id(), date=first.date - n) for n in range(start, start + 100))

@@ -10,18 +10,21 @@ import random
 import statistics
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from time import thread_time
 
 from report import Row, show
 
-from fangkuai import Game, Locked, Placement, Rules
+from fangkuai import Game, Locked, Match, Placement, Rules
 from fangkuai.bot import Bot
-from fangkuai.bot.pilot import Pilot, play_round
-from fangkuai.bot.review import review
+from fangkuai.coach.review import review
 from fangkuai.engine.events import Swept
 from fangkuai.steps import finish
 
-SECOND = 1_000_000
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+from helpers import SECOND, bots_at, play_round
+
 Turns = list[tuple[Game, Locked]]
 
 
@@ -64,14 +67,19 @@ def slice_costs(work: Iterable[object]) -> Iterator[float]:
         began = thread_time()
 
 
+def thinking(match: Match) -> Iterator[None]:
+    while match.busy:
+        yield match.think()
+
+
 def slices() -> Iterator[Row]:
     huge = Rules.load("marathon").replace(width=40, height=60)
     for rules, pieces, most in ((Rules.load("marathon"), 60, 0.4), (huge, 20, 2)):
         turns = play(Game(rules, seed=0), pieces, lambda game: Bot(200).choose(game))
-        pilots = [Pilot(game.copy(), 5) for game, _ in turns]
+        matches = [bots_at([game.copy()], 5) for game, _ in turns]
         works = {
             "think": [Bot().think(game) for game, _ in turns],
-            "pilot": [iter(pilot.think, False) for pilot in pilots],
+            "pilot": list(map(thinking, matches)),
             "review": [review(turns, len(turns))],
         }
         for name, parts in works.items():
@@ -87,11 +95,11 @@ def pilot() -> Iterator[Row]:
         for device, slices_a_frame in (("fast", 0), ("slow", 10)):
             games = [Game(mode, seed=seed, level=level) for seed in range(3)]
             for game in games:
-                play_round([Pilot(game, 0)], slices_a_frame=slices_a_frame, until=600 * SECOND)
+                play_round(bots_at([game], 0), slices_a_frame=slices_a_frame, until=600 * SECOND)
             yield Row(f"{mode} {level}, {device} device: rows, mean of 3", sum(g.lines for g in games) / 3)
     for level in range(6):
         game, began = Game("versus", seed=0), thread_time()
-        play_round([Pilot(game, level)], until=120 * SECOND)
+        play_round(bots_at([game], level), until=120 * SECOND)
         yield Row(f"Level {level}: pieces a second", game.pieces * SECOND / game.time)
         yield Row(f"Level {level}: attack a minute", game.attack * 60 * SECOND / game.time)
         yield Row(
@@ -103,8 +111,8 @@ def ladder() -> Iterator[Row]:
     for level in range(2, 6):
         wins = 0
         for seed in range(50):
-            pilots = [Pilot(Game("versus", seed=seed), level - n, 2 * seed + n) for n in range(2)]
-            wins += play_round(pilots, until=900 * SECOND).winner == 0
+            match = bots_at([Game("versus", seed=seed) for _ in range(2)], level, level - 1)
+            wins += play_round(match, until=900 * SECOND).winner == 0
         yield Row(f"Level {level} beats level {level - 1}: games of 50", wins, 40)
 
 

@@ -19,13 +19,14 @@ from fangkuai import Game
 from fangkuai.app.backup import export_to
 from fangkuai.bot import Bot
 from fangkuai.frontends.web import site
-from fangkuai.records.session import Session, fresh_id
 from fangkuai.steps import finish
 from fangkuai.storage.history import History, Record
 from fangkuai.storage.own_files import OwnFiles
+from fangkuai.storage.session import fresh_id
 from fangkuai.storage.store import MemoryStore
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from helpers import session_of
 from web.browsing import KEYS, PHONE, Tab, good_play, profile, serving
 
 STARTS, PIECES, GAMES, THROTTLE, IDLE_SECONDS = 7, 40, 1_000, 4, 3
@@ -99,10 +100,10 @@ def idle_frames(tab: Tab) -> int:
 
 def many_games(folder: Path) -> Path:
     """An export of games of 300 pieces."""
-    session, store = Session.start(Game("marathon", seed=1).setup), MemoryStore()
+    session, store = session_of(Game("marathon", seed=1)), MemoryStore()
     for _ in range(300):
-        session.games[0].place(Bot(0).choose(session.games[0]))
-    record, recording = Record.of(session, "Ann"), session.recording()
+        session.game.place(Bot(0).choose(session.game))
+    record, recording = Record.of(session, "Ann"), session.match.recording()
     for score in range(GAMES):
         History(store).add(replace(record, id=fresh_id(), score=score), recording, {}, None)
     finish(export_to(store, OwnFiles(folder), path := folder / "games.json"))
@@ -124,10 +125,10 @@ def measure(folder: Path) -> list[Row]:
         rows += frames(tab, "Versus the skilled bot", "Rules.load('versus', opponent='skilled')")
         rows.append(Row(f"Frames in {IDLE_SECONDS} s of pause", idle_frames(tab), 0, at_most=True))
         tab.page.set_input_files("#picker", many_games(folder))
-        tab.until(f"app.store.count('game/') >= {GAMES}")
+        tab.until(f"app.context.store.count('game/') >= {GAMES}")
         tab.page.wait_for_timeout(3000)
         tab.reload()
-        assert tab.get("app.store.count('game/')") >= GAMES
+        assert tab.get("app.context.store.count('game/')") >= GAMES
         tab.page.close()
         crowded = warm_start(context, server.url)
         rows.append(Row(f"First frame, warm, with {GAMES:,} games, s", crowded, 1.5, at_most=True))

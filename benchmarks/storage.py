@@ -16,12 +16,13 @@ import psutil
 from report import Row, show
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from helpers import session_of
 from player import Player
 
 from fangkuai import Action, Game, Replay, Rules
-from fangkuai.app.screens import play
-from fangkuai.records.session import Session, fresh_id
+from fangkuai.app import starting
 from fangkuai.storage.autosave import Autosave, saved_games
+from fangkuai.storage.session import fresh_id
 from fangkuai.storage.sqlite.database import Database
 
 HOUR = 3_600_000_000
@@ -42,15 +43,15 @@ def one_piece(game: Game, chance: Random) -> None:
 
 
 def saving(folder: Path) -> list[Row]:
-    session, chance, rows = Session.start(Game(ENDLESS, 1).setup), Random(1), []
+    session, chance, rows = session_of(Game(ENDLESS, 1)), Random(1), []
     with closing(Database(folder / "saving.db")) as store:
-        journal, game = Autosave(store, session), session.games[0]
+        autosave, game = Autosave(store, session), session.game
         for pieces in (10, 100_000):
             while game.pieces < pieces:
                 one_piece(game, chance)
-            journal.save(), store.flush(10)
+            autosave.save(), store.flush(10)
             costs = [
-                (one_piece(game, chance), time.sleep(0.005), milliseconds(journal.save))[2]
+                (one_piece(game, chance), time.sleep(0.005), milliseconds(autosave.save))[2]
                 for _ in range(300)
             ]
             rows += [
@@ -59,7 +60,7 @@ def saving(folder: Path) -> list[Row]:
             ]
         [head] = saved_games(store)
         rows.append(
-            Row("Continuing that game, ms", milliseconds(lambda: Autosave.resume(store, head.progress.id)))
+            Row("Continuing that game, ms", milliseconds(lambda: Autosave.resume(store, head.facts.id)))
         )
     return rows
 
@@ -72,11 +73,11 @@ def fill(path: Path, games: int) -> None:
         replay = store.get(f"replay/{first.id}")
         for number in range(1, games):
             record = replace(first, id=fresh_id(), score=number * 7919 % 100_003, date=first.date - number)
-            store.write(player.app.history.additions([(record, replay)]))
+            store.write(player.app.context.history.additions([(record, replay)]))
             if number % 100 == 0:
                 store.flush(10)
         store.flush(10)
-        player.app.history.mend()
+        player.app.context.history.mend()
 
 
 def records(folder: Path, games: int) -> list[Row]:
@@ -120,7 +121,7 @@ def memory(folder: Path) -> list[Row]:
 
     player, sizes = Player(folder), []
     camera = Camera(player.app, (640, 480))
-    play.start(player.app, Rules.load("zen"), by_bot=True)
+    player.app.follow(starting.bots_game(player.app.context, Rules.load("zen")))
     for minute in range(61):
         for _ in range(240):
             player.wait(250), camera.paint()

@@ -27,9 +27,9 @@ from fangkuai.cli import main
 from fangkuai.frontends.desktop import window
 show = window.Window.show
 def traced(self):
-    before = self.stage.ops
+    before = self.stage.scene.ops
     show(self)
-    if self.stage.ops != before:
+    if self.stage.scene.ops != before:
         print(time.time(), flush=True)
 window.Window.show = traced
 main(sys.argv[1:])
@@ -112,13 +112,13 @@ def key_to_screen_ms(environment: dict[str, str]) -> float:
 def frame_ms(size: tuple[int, int], width: int = 10, height: int = 20) -> float:
     """The 99th percentile, from the drop to the last spark of four-line clears: app, scene, paint, flip."""
     import pygame
+    from helpers import session_of
 
     from fangkuai import Board, Game, Rules
     from fangkuai.app.app import App
-    from fangkuai.app.screens.play import Play
-    from fangkuai.frontends.computer import database_path
+    from fangkuai.app.navigation import Begin
     from fangkuai.frontends.desktop.window import Desktop, Window
-    from fangkuai.records.session import Session
+    from fangkuai.frontends.native import database_path
     from fangkuai.storage.sqlite.database import Database
 
     pygame.display.init()
@@ -133,12 +133,8 @@ def frame_ms(size: tuple[int, int], width: int = 10, height: int = 20) -> float:
             letters[(game + y) % 7 :][: width - 1 - (y < height // 2 - 4)].ljust(width, ".")
             for y in range(height // 2)
         ]
-        app.go(
-            Play(
-                app,
-                Session.start(Game(rules, game, board=Board.parse("/".join(rows)), queue="I").setup),
-                beats=0,
-            )
+        app.follow(
+            Begin(session_of(Game(rules, game, board=Board.parse("/".join(rows)), queue="I")), beats=0)
         )
         for frame, key in enumerate(["", "ArrowUp", *["ArrowRight"] * width, "Space", *[""] * 45]):
             pygame.event.pump()
@@ -149,7 +145,7 @@ def frame_ms(size: tuple[int, int], width: int = 10, height: int = 20) -> float:
             window.show()
             if frame >= width + 2:
                 costs.append((time.thread_time() - start) * 1000)
-        assert app.screen.session.games[0].lines == 4
+        assert app.screen.session.game.lines == 4
     window.window.destroy()
     store.close()
     pygame.display.quit()

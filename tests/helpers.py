@@ -4,11 +4,17 @@ import json
 import random
 from pathlib import Path
 
-from fangkuai import Action, Board, Game, Locked, Rules, modes
+from fangkuai import Action, Board, Game, Locked, Match, Rules
+from fangkuai.bot.pilot import FRAME, seat_bots
+from fangkuai.engine.kernel.tables import NEVER
+from fangkuai.match.participants import Participant
+from fangkuai.match.round import Round
+from fangkuai.modes import files as mode_files
+from fangkuai.storage.session import Session
 
 DATA = Path(__file__).parent / "data"
 ROOT = Path(__file__).parent.parent
-MODES = modes.names()
+MODES = mode_files.names()
 MS, SECOND = 1_000, 1_000_000
 
 
@@ -50,7 +56,7 @@ def bottom(game):
 
 def everything(game):
     """All that decides how a game goes on."""
-    return (game.state, game.clock, game.paint, game.waiting, game.handling, list(game.log))
+    return (game.state, game.clock, game.colors, game.handling, list(game.log))
 
 
 def random_steps(seed, count):
@@ -87,3 +93,27 @@ def with_all_options(mode):
     """A mode with the last choice of each switch, so that the rising floor and the cheat are on."""
     rules = Rules.load(mode)
     return rules.choose(**{name: "on" for name in rules.options if "on" in rules.choices(name)})
+
+
+def session_of(game):
+    """A person's, with the rules and the setup of a game."""
+    return Session.begin(game.rules, game.setup, Participant())
+
+
+def bots_at(games, *levels):
+    """A match in which our bots have taken over some games."""
+    match = Match.resume([Participant(bot=level) for level in levels], [Round(games)])
+    seat_bots(match)
+    return match
+
+
+def play_round(match, until=NEVER - 1, slices_a_frame=0):
+    """To its end or to a game time. Thinking takes no time, unless it is rationed as on a slow device."""
+    played = match.round
+    while not played.over and played.time < until:
+        slices = 0
+        while match.busy and (not slices_a_frame or slices < slices_a_frame * len(match.games)):
+            match.think()
+            slices += 1
+        match.advance_round(min(FRAME if slices_a_frame else match.wait, until - played.time))
+    return played

@@ -9,7 +9,7 @@ from pathlib import Path
 from player import Player
 
 from fangkuai.app import bindings
-from fangkuai.scene.ops import Text
+from fangkuai.render.pixels.ops import Text
 
 KEYS = sorted({code for keymap in bindings.DEFAULTS.values() for codes in keymap.values() for code in codes})
 KEYS += ["Enter", "ArrowDown", "ArrowDown", "ArrowRight", "Space", "PadA"] * 6 + [
@@ -39,7 +39,7 @@ def act(player, chance):
         for down in chance.choice([(True, False)] * 4 + [(True,), (False,)]):
             app.key(code, down, pad, chord=chance.random() < 0.01)
     elif roll < 0.8:
-        words = [op for op in stage.ops if isinstance(op, Text)] or stage.ops
+        words = [op for op in stage.scene.ops if isinstance(op, Text)] or stage.scene.ops
         op, pointer, finger = chance.choice(words), chance.randrange(3), chance.random() < 0.5
         x, y = op.x + op.w * chance.random(), op.y + op.h * chance.random()
         for phase in chance.choice(
@@ -47,17 +47,17 @@ def act(player, chance):
         ):
             if phase == "move":
                 x, y = x + chance.uniform(-200, 200), y + chance.uniform(-200, 200)
-            stage.pointer(pointer, phase, x, y, finger)
+            stage.pointers.handle(pointer, phase, x, y, finger)
     elif roll < 0.97:
         player.now += chance.choice([0, 1, 16_667, 200_000, 900_000])
         app.update(player.now)
         app.think()
     elif roll < 0.975:
-        stage.resize(*chance.choice(SIZES), density=chance.choice([1, 1, 2]))
+        stage.scene.resize(*chance.choice(SIZES), density=chance.choice([1, 1, 2]))
     elif roll < 0.985:
         app.suspend("focus", chance.random() < 0.5)
     elif roll < 0.99:
-        stage.wheel(chance.uniform(-500, 500))
+        stage.pointers.scroll(chance.uniform(-500, 500))
     else:
         app.type(chance.choice(["a", "小明", "\x1b[2J", "{x}", "😀", "\0", "x" * 99]))
 
@@ -67,7 +67,7 @@ def finds_the_way_home(player):
     player.app.key("Escape", False)
     for _ in range(12):
         if player.screen == "Pause":
-            player.app.screen.choose(len(player.labels) - 1)
+            player.app.follow(player.app.screen.choose(len(player.labels) - 1))
         elif player.screen != "Home":
             player.press("Escape")
     return player.screen == "Home"
@@ -82,9 +82,9 @@ def run(folder, seed, steps):
         act(player, chance)
         if step % 400 == 399:
             assert finds_the_way_home(player), player.screen
-            player.app.change("keys", {})
+            player.app.context.preferences.change("keys", {})
             if chance.random() < 0.6:
-                player.start(chance.choice(player.app.modes.all()), countdown=False, seed=step)
+                player.start(chance.choice(player.app.context.modes.all()), countdown=False, seed=step)
     return visits
 
 

@@ -2,19 +2,20 @@
 
 from contextlib import closing
 
+from helpers import session_of
 from PIL import Image
 
 from fangkuai.app import backup
 from fangkuai.app.app import App
 from fangkuai.app.host import Host
+from fangkuai.app.navigation import Begin
 from fangkuai.app.screens import play
 from fangkuai.app.view import Paragraph
+from fangkuai.formats.stream import Stream
+from fangkuai.frontends.stage import Stage
+from fangkuai.game import Game
 from fangkuai.modes import Rules
-from fangkuai.records.game import Game
-from fangkuai.records.session import Session
-from fangkuai.records.stream import Stream
-from fangkuai.scene.ops import Text
-from fangkuai.scene.stage import Stage
+from fangkuai.render.pixels.ops import Text
 from fangkuai.steps import finish
 from fangkuai.storage.own_files import OwnFiles
 from fangkuai.storage.store import MemoryStore
@@ -50,13 +51,17 @@ class Player:
         self.host = FakeHost(MemoryStore() if store is None else store, folder, **traits)
         self.app = App(self.host)
         self.stage = Stage(self.app)
-        self.stage.resize(*size)
-        self.now = 0
+        self.stage.scene.resize(*size)
+        self.now, self.heard = 0, set()
         self.app.update(0)
 
     @property
     def view(self):
-        return self.app.view()
+        outbox = self.app.context.outbox
+        frame = self.app.frame()
+        self.heard |= frame.sounds
+        outbox.events += frame.events  # They are left for whatever draws.
+        return frame.view
 
     @property
     def screen(self):
@@ -64,7 +69,7 @@ class Player:
 
     @property
     def game(self):
-        return next(s for s in reversed(self.app.stack) if isinstance(s, play.Play)).session.games[0]
+        return next(s for s in reversed(self.app.stack) if isinstance(s, play.Play)).session.game
 
     @property
     def labels(self):
@@ -76,7 +81,7 @@ class Player:
 
     @property
     def records(self):
-        return list(self.app.history.all())
+        return list(self.app.context.history.all())
 
     def messages(self):
         """All that it has to tell, in order."""
@@ -88,12 +93,12 @@ class Player:
         return seen
 
     def export(self, path):
-        return " ".join(finish(backup.export_to(self.app.store, self.host.files, path)))
+        return " ".join(finish(backup.export_to(self.app.context.store, self.host.files, path)))
 
     def import_(self, path):
         with closing(Stream.open(path)) as stream:
-            lines = finish(backup.import_from(self.app.store, self.host.files, stream))
-        self.app.reload()
+            lines = finish(backup.import_from(self.app.context.store, self.host.files, stream))
+        self.app.context.reload()
         return " ".join(lines)
 
     def wait(self, milliseconds, frame=None):
@@ -113,16 +118,16 @@ class Player:
 
     def choose(self, *labels):
         for label in labels:
-            self.app.screen.choose(self.labels.index(label))
+            self.app.follow(self.app.screen.choose(self.labels.index(label)))
 
     def adjust(self, label, step=1):
         self.app.screen.adjust(self.labels.index(label), step)
 
     def start(self, mode="marathon", countdown=True, **keywords):
         rules = mode if isinstance(mode, Rules) else Rules.load(mode)
-        game = Game(rules, **{"seed": 1, "handling": self.app.settings.handling, **keywords})
-        session = Session.start(game.setup)
-        self.app.go(play.Play(self.app, session))
+        game = Game(rules, **{"seed": 1, "handling": self.app.context.settings.handling, **keywords})
+        session = session_of(game)
+        self.app.follow(Begin(session))
         if countdown:
             self.wait(3 * play.BEAT / 1000)
         return session
@@ -137,7 +142,7 @@ class Player:
     def place_of(self, text):
         """The middle of some words on the screen."""
         self.stage.frame()
-        op = next(op for op in self.stage.ops if isinstance(op, Text) and op.text == text)
+        op = next(op for op in self.stage.scene.ops if isinstance(op, Text) and op.text == text)
         return op.x + op.w / 2, op.y + op.h / 2
 
     def click(self, text, finger=False):
@@ -147,13 +152,13 @@ class Player:
 
     def tap(self, x, y, finger=True):
         self.stage.frame()
-        self.stage.pointer(1, "down", x, y, finger)
-        self.stage.pointer(1, "up", x, y, finger)
+        self.stage.pointers.handle(1, "down", x, y, finger)
+        self.stage.pointers.handle(1, "up", x, y, finger)
 
     def stroke(self, points, milliseconds, finger=1):
         """Move a finger through some places in that time."""
         self.stage.frame()
         for number, place in enumerate(points):
-            self.stage.pointer(finger, "move" if number else "down", *place, True)
+            self.stage.pointers.handle(finger, "move" if number else "down", *place, True)
             self.wait(milliseconds / len(points))
-        self.stage.pointer(finger, "up", *points[-1], True)
+        self.stage.pointers.handle(finger, "up", *points[-1], True)

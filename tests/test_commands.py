@@ -13,10 +13,10 @@ from helpers import MODES, taps
 from PIL import Image
 from player import Player
 
-from fangkuai import Game, Replay
+from fangkuai import Game, Replay, Rules
 from fangkuai.cli import playing
-from fangkuai.frontends.computer import database_path
-from fangkuai.records.fumen import write_fumen
+from fangkuai.formats.fumen import write_fumen
+from fangkuai.frontends.native import database_path
 from fangkuai.storage.sqlite.database import Database
 
 
@@ -79,11 +79,25 @@ def test_review_and_verify_name_the_piece(run, tmp_path):
     assert "game.json: piece 3 differs" in run("replay game.json --verify", status=1)
 
 
+def test_verify_says_what_it_proved(run, tmp_path):
+    def verdict(game):
+        (tmp_path / "game.json").write_text(Replay.of(game).dumps())
+        return run("replay game.json --verify")
+
+    game = Game(Rules.load("marathon", level=5), 1)
+    taps(game, "hard_drop")
+    assert "The rules are those of marathon." in verdict(game) and "by a program" not in verdict(game)
+    game = Game(Rules.load("sprint").replace(hard_drop_score=10_000), 1, queue="I")
+    game.place(game.placements()[0])
+    for said in ("called sprint, but differ from that mode in: hard_drop_score.", "by a program", "prepared"):
+        assert said in verdict(game)
+
+
 def test_scores_export_and_import(run, tmp_path, monkeypatch):
     assert run("scores") == "No ranked games yet.\n"
     with closing(Database(database_path())) as store:
         player = Player(tmp_path, store)
-        player.app.change("name", "小明"), player.start(), player.lose()
+        player.app.context.preferences.change("name", "小明"), player.start(), player.lose()
     run("export all.json")
     monkeypatch.setenv("FANGKUAI_HOME", str(tmp_path / "elsewhere"))
     assert "Games: 1" in run("import all.json") and "Games: 0" in run("import all.json")
@@ -198,6 +212,6 @@ def test_text_from_a_rule_file_cannot_steer_the_terminal(run, tmp_path):
     (tmp_path / "modes" / "f\u202e.toml").write_text(text, encoding="utf-8")
     with closing(Database(database_path())) as store:
         player = Player(tmp_path, store)
-        player.start(player.app.modes["f\u202e"]), player.lose()
+        player.start(player.app.context.modes["f\u202e"]), player.lose()
     printed = run("modes") + run("scores") + run("bot f\u202e --pieces 1")
     assert printed.count("a b") == 2 and "\u202e" not in printed

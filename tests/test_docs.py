@@ -5,7 +5,7 @@ import re
 import shlex
 
 import pytest
-from helpers import MODES, ROOT
+from helpers import DATA, MODES, ROOT
 
 import fangkuai
 from fangkuai import Game, Rules
@@ -13,6 +13,8 @@ from fangkuai.cli import main, parser
 from fangkuai.engine import board
 
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+RELEASED = sorted((DATA / "version-1-manual").glob("*.md"))
+"""The examples of the first release's manual."""
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 HEADLESS = ("modes", "bot", "replay", "scores", "export", "import")
 
@@ -23,7 +25,9 @@ def fences(page, language):
 
 def having(language):
     return pytest.mark.parametrize(
-        "page", [page for page in PAGES if fences(page, language)], ids=lambda page: page.name
+        "page",
+        [page for page in PAGES + RELEASED if fences(page, language)],
+        ids=lambda page: f"{page.parent.name}/{page.name}",
     )
 
 

@@ -105,8 +105,8 @@ def test_enter_plays_a_kill_loses_nothing_and_the_result_is_kept(session):
         process.terminate()
         assert (process.wait(20), process.stderr.read()) == (0, "")
     [record] = session.read(lambda store: list(History(store).all()))
-    replay = session.read(lambda store: History(store).recording(record))[0][0]
-    assert replay.playback_after(position.state.pieces).game.paint == position.paint
+    replay = session.read(lambda store: History(store).recording(record)).rounds[0].replays[0]
+    assert replay.playback_after(position.state.pieces).game.colors == position.colors
     assert replay.verify().score == record.score > 0 and session.saved() is None
 
 
@@ -126,13 +126,13 @@ def test_an_input_method_gets_the_keys_only_in_the_name_field(window, monkeypatc
         monkeypatch.setattr(pygame.key, name, lambda name=name: calls.append(name))
     window.show()
     (
-        window.app.screen.choose(-3 % len(window.app.screen.page.items)),
-        window.app.screen.choose(0),
+        window.app.follow(window.app.screen.choose(-3 % len(window.app.screen.page.items))),
+        window.app.follow(window.app.screen.choose(0)),
         window.show(),
     )
     window.handle(pygame.Event(pygame.TEXTINPUT, text="小明"))
     window.app.key("Enter", True), window.show()
-    assert (calls, window.app.settings.name) == (
+    assert (calls, window.app.context.settings.name) == (
         ["stop_text_input", "start_text_input", "stop_text_input"],
         "小明",
     )
@@ -145,7 +145,7 @@ def test_a_stick_acts_once_for_each_tilt(window):
                 pygame.CONTROLLERAXISMOTION, instance_id=0, axis=pygame.CONTROLLER_AXIS_LEFTY, value=value
             )
         )
-    assert (window.app.screen.focus, window.app.device) == (2, "pad")
+    assert (window.app.screen.focus, window.app.context.keys.device) == (2, "pad")
 
 
 @needs("Xvfb", "setxkbmap")
@@ -159,10 +159,10 @@ def test_keys_are_shown_as_the_layout_labels_them(session):
 def test_the_audio_device_closes_in_a_silent_rest_and_opens_for_the_next_sound(window, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     speaker, app = Speaker(), window.app
-    speaker.follow(app), speaker.rest()
+    speaker.follow(app.frame()), speaker.rest()
     assert pygame.mixer.music.get_busy()
-    app.change("music", 0), speaker.follow(app), speaker.rest()
+    app.context.preferences.change("music", 0), speaker.follow(app.frame()), speaker.rest()
     assert not pygame.mixer.get_init()
-    app.play("win"), speaker.follow(app)
+    app.context.outbox.play_sound("win"), speaker.follow(app.frame())
     assert pygame.mixer.get_busy() and not pygame.mixer.music.get_busy()
     speaker.rest()

@@ -37,8 +37,7 @@ def common_hanzi() -> set[str]:
 
 
 def translated_characters() -> set[str]:
-    languages = [json.loads(path.read_bytes()) for path in ASSETS.glob("languages/*.json")]
-    return set(json.dumps(languages, ensure_ascii=False))
+    return set("".join(path.read_text(encoding="utf-8") for path in ASSETS.glob("languages/*.po"))) - {"\n"}
 
 
 def fetch(folder: Path) -> Path:

@@ -8,15 +8,18 @@ from random import Random
 
 from PIL import Image
 
-from fangkuai import Action, Game, Rules, modes
+from fangkuai import Action, Rules
 from fangkuai.app.app import App
-from fangkuai.app.screens.play import Play
+from fangkuai.app.navigation import Begin
 from fangkuai.bot import Bot
 from fangkuai.engine.routes import routes
 from fangkuai.frontends.desktop.film import FRAME_MS, Camera, save_gif
 from fangkuai.frontends.desktop.window import Desktop
-from fangkuai.records.session import Session
+from fangkuai.game import rules_of, setup_for
+from fangkuai.match.participants import Participant
+from fangkuai.modes import files as mode_files
 from fangkuai.storage.own_files import OwnFiles
+from fangkuai.storage.session import Session
 from fangkuai.storage.store import MemoryStore
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
@@ -33,9 +36,10 @@ class Sitting:
         self.now = 0
 
     def start(self, mode: str | Rules, seed: int = 1, level: int | None = None) -> Iterator[None]:
-        session = Session.start(Game(mode, seed, level).setup)
-        self.game = session.games[0]
-        self.app.go(Play(self.app, session, beats=0))
+        rules = rules_of(mode)
+        session = Session.begin(rules, setup_for(rules, seed, level), Participant())
+        self.game = session.game
+        self.app.follow(Begin(session, beats=0))
         yield from self.wait(10)
 
     def wait(self, frames: int) -> Iterator[None]:
@@ -48,13 +52,13 @@ class Sitting:
             yield
 
     def tap(self, action: Action) -> Iterator[None]:
-        code = self.app.settings.keymap("solo")[action][0]
+        code = self.app.context.settings.keymap("solo")[action][0]
         self.app.key(code, True), self.app.key(code, False)
         yield from self.wait(1)
 
     def hold_down(self, action: Action) -> Iterator[None]:
         """Until the piece stops."""
-        code, pieces = self.app.settings.keymap("solo")[action][0], self.game.pieces
+        code, pieces = self.app.context.settings.keymap("solo")[action][0], self.game.pieces
         self.app.key(code, True)
         while self.game.pieces == pieces and not (self.game.clock.shift_waits or self.game.clock.soft_waits):
             yield from self.wait(1)
@@ -71,7 +75,7 @@ class Sitting:
             if target.hold:
                 yield from self.tap(Action.HOLD)
             locked = game.pieces
-            for key in dict(routes(game.state, game.tables)).get(target.landing, ()):
+            for key in routes(game.state, game.tables).get(target.landing, ()):
                 yield from (self.hold_down if key.held else self.tap)(key.action)
             if game.rules.hard_drop:
                 yield from self.tap(Action.HARD_DROP)
@@ -103,7 +107,7 @@ def window() -> None:
     for seed, pause in enumerate((8, 9, 6, 7, 5, 6, 3)):
         run(sitting.start("sprint", seed), sitting.play(200, 0.025 * (seed == 6), pause), sitting.wait(40))
     sitting.save("results")
-    sitting.app.screen.choose(1)
+    sitting.app.follow(sitting.app.screen.choose(1))
     run(sitting.wait(1))
     sitting.save("review")
 
@@ -116,7 +120,7 @@ def film() -> None:
 
 def each_mode() -> None:
     sitting = Sitting((480, 360))
-    for name in modes.names():
+    for name in mode_files.names():
         rules = Rules.load(name)
         rules = rules.choose(opponent="expert") if rules.rounds else rules
         run(sitting.start(rules), sitting.play(6 if rules.rubble else 16, blunders=0.08), sitting.wait(32))

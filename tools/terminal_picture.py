@@ -12,9 +12,10 @@ from itertools import islice
 from pathlib import Path
 
 from fangkuai import Game, Locked
-from fangkuai.app.driver import Driver
-from fangkuai.records.session import Session
+from fangkuai.bot.pilot import seat_bots
+from fangkuai.match.participants import FLAWLESS, Participant
 from fangkuai.storage.autosave import Autosave
+from fangkuai.storage.session import Session
 from fangkuai.storage.sqlite.database import Database
 
 ROOT = Path(__file__).parent.parent
@@ -28,17 +29,17 @@ LOOKS = ("font_family=DejaVu Sans Mono", "font_size=15", "window_padding_width=1
 
 
 def new_session(seed: int) -> Session:
-    return Session.start(Game("marathon", seed=seed).setup)
+    game = Game("marathon", seed=seed)
+    return Session.begin(game.rules, game.setup, Participant(bot=FLAWLESS))
 
 
 def steps(session: Session) -> Iterator[list[Locked]]:
     """Let the bot play, and yield the locks of each step."""
-    driver = Driver(session.round, {0: 0})
-    while not session.over:
-        while driver.busy:
-            driver.think()
-        report = driver.run(max(1, driver.wait))
-        session.note(report)
+    seat_bots(session.match)
+    while not session.match.over:
+        while session.match.busy:
+            session.match.think()
+        report = session.match.advance(max(1, session.match.wait))
         yield [event for _player, event in report if isinstance(event, Locked)]
 
 
@@ -46,7 +47,7 @@ def find_a_spin() -> tuple[int, int]:
     """A seed, and how many steps of its game come before the lock."""
     for seed in SEEDS:
         session = new_session(seed)
-        game = session.games[0]
+        game = session.game
         for number, locks in enumerate(steps(session)):
             worth_showing = game.lines in LINES and len(game.board.rows) >= LEAST_STACK
             if worth_showing and any(lock.spin == "full" and lock.back_to_back for lock in locks):
@@ -61,6 +62,7 @@ def save_game(folder: Path) -> None:
     session, store = new_session(seed), Database(folder / "fangkuai.db")
     for _step in islice(steps(session), before):
         pass
+    session.match.participants = (Participant(),)
     Autosave(store, session).save()
     store.close()
 

@@ -23,12 +23,12 @@ from fangkuai import FangkuaiError, Game, Locked, Rules
 from fangkuai.bot import aims as bot_aims
 from fangkuai.bot import judge, plans
 from fangkuai.bot.aims import STYLES, Aims, Ambition, aims_for
-from fangkuai.bot.judge import Style
+from fangkuai.bot.judge import Priorities
 from fangkuai.bot.plans import Plan
-from fangkuai.bot.search import Sight
-from fangkuai.engine import field, moves, reach, scoring
-from fangkuai.engine.state import State
-from fangkuai.engine.tables import Tables
+from fangkuai.bot.search import SearchRoot
+from fangkuai.engine.kernel import field, moves, reach, scoring
+from fangkuai.engine.kernel.state import State
+from fangkuai.engine.kernel.tables import Tables
 from fangkuai.lab.layout import Layout
 from fangkuai.lab.views import numba_type
 
@@ -83,7 +83,7 @@ def start(s: State, incoming: int, first: int) -> Plan:
 def best_move(
     s: State, t: Tables, aims: Aims, queue: tuple[int, ...], incoming: int, nodes: int, depth: int
 ) -> tuple[int, int, int, int]:
-    """A form, x, y and use of the hold: the beam of `Search`, without its pauses or its guesses."""
+    """An orientation, x, y and use of the hold: the beam of `Search`, without its pauses or its guesses."""
     beam = [start(s, incoming, 0)]
     firsts = [(0, 0, 0, 0)]
     best = 0
@@ -98,13 +98,14 @@ def best_move(
                 known = known or (other.bits == plan.bits and other.held == plan.held)
             if (
                 known
-                or moves.entry_row(plan.bits, t, queue[plan.dealt], t.forms[queue[plan.dealt]].spawn_x) < 0
+                or moves.entry_row(plan.bits, t, queue[plan.dealt], t.orientations[queue[plan.dealt]].spawn_x)
+                < 0
             ):
                 continue
             seen.append(plan)
-            for hold, (form, held, dealt) in enumerate(plans.choices(plan, t, queue)):
+            for hold, (orientation, held, dealt) in enumerate(plans.choices(plan, t, queue)):
                 wait = plans.pieces_before_spinner(t, aims, queue, held, dealt)
-                for landing in plans.landings(plan.bits, t, aims, form):
+                for landing in plans.landings(plan.bits, t, aims, orientation):
                     if not reached:
                         plan = start(s, incoming, len(firsts))
                         firsts.append((landing[0], landing[1], landing[2], hold))
@@ -144,7 +145,7 @@ def play(trial: Trial, seed: int) -> Iterator[float]:
         if chance.random() < trial.garbage / 3:
             game.receive(chance.choice((1, 2, 4, 5)))
         aims, dug = aims_for(game, trial.ambition), game.state.dug
-        sight = Sight.of(game, aims)
+        sight = SearchRoot.of(game, aims)
         known = layout.pack(game.state), packed(layout, t), packed(layout, aims), np.array(sight.queue)
         *landing, hold = search(*known, game.incoming, trial.nodes, sight.depth(trial.nodes))
         try:
@@ -173,7 +174,7 @@ def main() -> None:
     fixed = FIXED if options.style == "fours" else {"prize", "haste"}
     free = {name: weight for name, weight in asdict(origin).items() if weight and name not in fixed}
 
-    def style_at(point: np.ndarray) -> Style:
+    def style_at(point: np.ndarray) -> Priorities:
         moved = {
             name: round(weight * np.exp(step) if name in PENALTIES else weight + step * (abs(weight) + 10))
             for (name, weight), step in zip(free.items(), point, strict=True)

@@ -39,7 +39,7 @@ def placements(positions):
 
 def paths(positions):
     games = _games(positions)
-    return lambda: len([dict(routes(game.state, game.tables)) for game in games])
+    return lambda: len([routes(game.state, game.tables) for game in games])
 
 
 serve(pieces, copies, placements, paths)

@@ -6,14 +6,15 @@
 """
 
 from .engine.board import Board, Piece
-from .engine.errors import FangkuaiError
 from .engine.events import Locked
 from .engine.handling import Action, Handling
 from .engine.well import Placement
+from .errors import FangkuaiError
+from .formats.fumen import read_fumen, write_fumen
+from .game import Game
+from .match import Match
 from .modes import Rules
-from .records.fumen import read_fumen, write_fumen
-from .records.game import Game
-from .records.replay import Replay
+from .replay import Replay
 
 __all__ = [
     "Action",
@@ -22,6 +23,7 @@ __all__ = [
     "Game",
     "Handling",
     "Locked",
+    "Match",
     "Piece",
     "Placement",
     "Replay",

@@ -4,10 +4,11 @@ from helpers import SECOND, left, taps
 from player import Player
 
 from fangkuai import Board, Game, Replay, Rules, read_fumen
-from fangkuai.app import files
+from fangkuai.app.navigation import GoHome
+from fangkuai.app.screen import Replace
 from fangkuai.app.screens.review import Review
 from fangkuai.app.view import Card
-from fangkuai.records.replay import read_recording
+from fangkuai.match.recording import Recording
 
 
 def test_a_hint_outlines_a_landing_until_the_piece_locks(player):
@@ -41,7 +42,7 @@ def finish(player):
     session = player.start()
     player.wait(100)
     player.lose()
-    return session.games[0]
+    return session.game
 
 
 def test_a_replay_ends_the_same_when_watched_sought_stepped_or_sped_up(player):
@@ -59,10 +60,15 @@ def test_a_replay_ends_the_same_when_watched_sought_stepped_or_sped_up(player):
 def test_a_replay_is_saved_as_a_file_and_opens_again(player, tmp_path):
     game = finish(player)
     player.choose("Replay", "More", "Save as a file")
-    player.app.go(), player.choose("Settings", "Open a file"), player.press("Enter"), player.wait(3000)
+    (
+        player.app.follow(GoHome()),
+        player.choose("Settings", "Open a file"),
+        player.press("Enter"),
+        player.wait(3000),
+    )
     assert player.view.fields[0].board == game.board
     (tmp_path / "bad.json").write_text("{")
-    files.open_files(player.app, [tmp_path / "bad.json"])
+    player.app.open_files([tmp_path / "bad.json"])
     assert player.view.toast.startswith("Cannot open bad.json")
 
 
@@ -80,7 +86,10 @@ def test_the_review_explains_a_mistake_and_retries_from_it_unranked_with_the_sam
     assert (player.game.board, player.game.piece.kind) == (field.board, field.piece.kind)
     player.lose()
     assert player.view.page.badge[0] == "Not ranked"
-    assert player.app.history.recording(player.app.screen.record)[0][0].verify().board == game.board
+    assert (
+        player.app.context.history.recording(player.app.screen.record).rounds[0].replays[0].verify().board
+        == game.board
+    )
 
 
 def test_two_people_share_a_keyboard_or_use_pads_and_get_the_same_pieces(player):
@@ -90,32 +99,34 @@ def test_two_people_share_a_keyboard_or_use_pads_and_get_the_same_pieces(player)
         player.press("PadRight", pad=5),
         player.press("PadLeft", pad=2),
     )
-    assert [left(game) for game in session.games] == [2, 7]
-    assert session.games[0].next == session.games[1].next
+    assert [left(game) for game in session.match.games] == [2, 7]
+    assert session.game.next == session.match.games[1].next
 
 
 def test_a_match_goes_to_three_wins_and_resumes_and_replays(player, tmp_path):
     session = player.start(Rules.load("versus", opponent="skilled"))
-    while len(session.earlier) < 1 or session.games[0].time < SECOND:
+    while len(session.match.rounds) < 2 or session.game.time < SECOND:
         player.press("Space"), player.wait(400)
     player.app.close()
-    later = Player(tmp_path, player.app.store)
+    later = Player(tmp_path, player.app.context.store)
     later.choose("Continue", "Resume")
-    assert later.app.screen.session.games[1].board == session.games[1].board
+    assert later.app.screen.session.match.games[1].board == session.match.games[1].board
     later.lose()
     assert later.view.page.title == "0 : 3"
     later.choose("Replay", "More", "Save as a file")
-    recording = read_recording(next(tmp_path.glob("fangkuai-versus*")).read_text())
-    assert [[replay.verify().over for replay in players] for players in recording] == [[True, False]] * 3
+    recording = Recording.loads(next(tmp_path.glob("fangkuai-versus*")).read_text())
+    assert [[replay.verify().over for replay in played.replays] for played in recording.rounds] == [
+        [True, False]
+    ] * 3
     later.press("Escape"), later.wait(60_000)
-    assert later.view.fields[1].board == recording[2][1].verify().board
+    assert later.view.fields[1].board == recording.rounds[2].replays[1].verify().board
 
 
 def test_a_retry_in_anyones_replay_works_and_never_ranks_under_its_rules(player):
     for rules in (Rules.load("versus"), Rules.load("marathon").replace(hard_drop_score=10_000)):
         game = Game(rules, seed=1, queue="OSSS")
         taps(game, "hard_drop*4")
-        player.app.go(Review(player.app, [Replay.of(game)])), player.wait(1)
+        player.app.follow(Replace(Review(player.app.context, [Replay.of(game)]))), player.wait(1)
         player.choose("Retry from here"), player.wait(1500), player.press("Space", "KeyR")
         assert player.game.rules == Rules.load(rules.name)
 
@@ -131,7 +142,7 @@ def test_a_match_between_people_names_its_winner_is_not_ranked_and_ignores_a_lat
     while player.screen == "Play":
         player.press("Enter"), player.wait(100)
     player.press("Enter")
-    page, [record] = player.view.page, player.app.history.all()
+    page, [record] = player.view.page, player.app.context.history.all()
     assert (page.title, page.badge[0], record.ranked) == ("3 : 0", "Winner: Player 1", False)
     player.press("Escape")
     assert player.screen == "Home"
@@ -143,4 +154,4 @@ def test_the_review_says_each_lesson_once_and_a_retry_is_not_counted_twice(playe
     advised = [mark.better.cells for mark in player.app.screen._marks if mark.better]
     assert len(advised) == len(set(advised)) > 1
     player.choose("Retry from here"), player.lose()
-    assert player.app.history.mend().pieces == game.pieces
+    assert player.app.context.history.mend().pieces == game.pieces

@@ -1,38 +1,26 @@
 """Every text is translated, and every glyph is in the font."""
 
 import ast
+import runpy
+from gettext import GNUTranslations
+from io import BytesIO
 from string import Formatter
 
 import pytest
+from babel.messages import pofile
 from fontTools.ttLib import TTFont
-from helpers import MODES, ROOT
+from helpers import ROOT
 
-from fangkuai import Rules
-from fangkuai.app import texts
-from fangkuai.scene.lettering import FONTS, can_be_bold, wrap
+from fangkuai.app import texts, wording
+from fangkuai.render.pixels.lettering import FONTS, can_be_bold, wrap
 
 SOURCE = ROOT / "src" / "fangkuai"
+TOOL = runpy.run_path(str(ROOT / "tools" / "languages.py"))
 OTHER_LANGUAGES = texts.languages()[1:]
 
 
-def english():
-    found = {texts.OWN_NAME}
-    for path in SOURCE.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            marked = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("_", "later", "Phrase")
-            if marked and isinstance(node.args[0], ast.Constant):
-                found.add(node.args[0].value)
-    for rules in map(Rules.load, MODES):
-        found |= {
-            rules.title,
-            rules.about,
-            rules.origin,
-            *(option.label for option in rules.options.values()),
-        }
-        found |= {
-            name.capitalize() for option in rules.options for name in rules.choices(option) if name.isalpha()
-        }
-    return found - {""}
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
 
 
 def blanks(text):
@@ -40,18 +28,30 @@ def blanks(text):
 
 
 @pytest.mark.parametrize("language", OTHER_LANGUAGES)
-def test_a_language_has_exactly_the_texts_that_the_game_has(language):
-    catalog = texts.catalog(language)
-    assert catalog.keys() == english()
-    assert [text for text, translation in catalog.items() if blanks(text) != blanks(translation)] == []
+def test_a_language_has_exactly_the_texts_that_the_game_has_and_is_compiled(language):
+    path = TOOL["FOLDER"] / f"{language}.po"
+    catalog = TOOL["updated"](path)
+    for message in list(catalog)[1:]:
+        assert all(
+            form and blanks(form) == blanks(forms(message.id)[-1]) for form in forms(message.string)
+        ), message
+    stored = pofile.read_po(BytesIO(path.read_bytes()))
+    assert {message.id for message in stored} == {message.id for message in catalog}
+    assert GNUTranslations(BytesIO(TOOL["written"](catalog)[".mo"]))._catalog | {
+        "": ""
+    } == texts.translations(language)._catalog | {"": ""}
+
+
+def test_plurals_follow_the_language(player):
+    assert [wording.rows(count) for count in (0, 1, 1200)] == ["0 rows", "1 row", "1,200 rows"]
+    texts.use("zh")
+    assert (wording.rows(1), texts._("")) == ("1 行", "")
 
 
 @pytest.mark.parametrize("bold", [False, True])
 def test_every_glyph_is_in_the_font(bold):
-    shown = "".join(
-        [*english(), *(text for name in OTHER_LANGUAGES for text in texts.catalog(name).values())]
-    )
-    for folder in ("app", "scene"):
+    shown = "".join(path.read_text(encoding="utf-8") for path in TOOL["FOLDER"].glob("*.po"))
+    for folder in ("app", "render/pixels"):
         for path in (SOURCE / folder).rglob("*.py"):
             tree = ast.parse(path.read_text(encoding="utf-8"))
             docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}

@@ -6,8 +6,6 @@ import pytest
 from PIL import Image
 from player import Player
 
-from fangkuai.app import files
-
 
 @pytest.fixture
 def give(player, tmp_path):
@@ -18,7 +16,7 @@ def give(player, tmp_path):
         paths = [folder / name.replace("_", ".") for name in contents]
         for path, content in zip(paths, contents.values(), strict=True):
             path.write_text(content) if isinstance(content, str) else Image.new("RGB", content).save(path)
-        files.open_files(player.app, paths)
+        player.app.open_files(paths)
         return player.messages()
 
     return give
@@ -30,7 +28,10 @@ def narrow(width):
 
 def test_a_picture_that_is_refused_is_not_added_or_chosen(player, give):
     [message] = give(odd_png=(100, 37))
-    assert "100×37" in message and (player.host.files.names(), player.app.settings.skin) == ([], "mode")
+    assert "100×37" in message and (player.host.files.names(), player.app.context.settings.skin) == (
+        [],
+        "mode",
+    )
     assert give(photo_jpg=(60, 20)) == ["Cannot open photo.jpg: tiles must be a PNG or BMP picture"]
 
 
@@ -41,19 +42,19 @@ def test_a_file_replaces_one_of_its_name_when_the_player_agrees_and_the_open_lis
     assert player.view.fields[0].board.width == 6
     give(**{name: narrow(7)}), player.choose("Replace")
     assert (player.view.fields[0].board.width, player.host.files.names()) == (7, ["modes/narrow.toml"])
-    assert "width" in give(**{name: narrow(1)})[-1] and player.app.modes["narrow"].width == 7
+    assert "width" in give(**{name: narrow(1)})[-1] and player.app.context.modes["narrow"].width == 7
     give(other_toml=narrow(5))
     assert player.labels == ["narrow", "other"]
 
 
 def test_a_replaced_strip_is_the_one_that_shows(player, give):
     give(strip_png=(40, 20)), give(strip_png=(60, 20)), player.choose("Replace")
-    assert player.app.strip[0].tiles == 3
+    assert player.app.theming.strip[0].tiles == 3
 
 
 def test_a_child_comes_in_together_with_its_parent(player, give):
     assert give(a_toml='extends = "z"', z_toml=narrow(6)) == ["Added a.toml, z.toml"]
-    assert player.app.modes["a"].width == 6
+    assert player.app.context.modes["a"].width == 6
 
 
 def test_files_are_removed_after_a_question_that_names_what_depends_on_them(player, give):
@@ -61,16 +62,20 @@ def test_files_are_removed_after_a_question_that_names_what_depends_on_them(play
     player.choose("Settings", "Your files", "z.toml")
     assert "stop working: a.toml" in player.words
     player.choose("Remove", "strip.png", "Remove")
-    assert (player.labels, player.app.settings.skin, player.app.strip) == (["a.toml", "Back"], "mode", None)
+    assert (player.labels, player.app.context.settings.skin, player.app.theming.strip) == (
+        ["a.toml", "Back"],
+        "mode",
+        None,
+    )
     assert "no mode or file is called 'z'" in player.view.page.items[0].detail
 
 
 def test_every_record_can_be_reached_and_deleted(player, tmp_path):
     player.start(), player.lose()
-    [first], history = player.records, player.app.history
-    replay = player.app.store.get(f"replay/{first.id}")
+    [first], history = player.records, player.app.context.history
+    replay = player.app.context.store.get(f"replay/{first.id}")
     later = [replace(first, id=f"{n:016x}", date=first.date + n, score=100 - n) for n in range(1, 45)]
-    player.app.store.write(history.additions((record, replay) for record in later))
+    player.app.context.store.write(history.additions((record, replay) for record in later))
     player.choose("Menu", "Records")
     seen = []
     for _ in range(3):
@@ -84,7 +89,7 @@ def test_every_record_can_be_reached_and_deleted(player, tmp_path):
     assert len(player.records) == 45
     player.choose("Delete", "Delete")
     assert (player.screen, player.labels[4], history.mend().games) == ("Records", "2.  98", 44)
-    assert player.app.store.count("replay/") == 44
+    assert player.app.context.store.count("replay/") == 44
 
 
 def test_deleting_the_last_record_leaves_an_empty_page(player):
@@ -99,4 +104,9 @@ def test_where_storage_may_be_cleared_the_player_is_told_once_there_is_something
     assert player.view.toast == ""
     player.lose(settle=0)
     assert "Export everything" in player.view.toast
-    assert Player(tmp_path, player.app.store, ask_to_keep=lambda refused: refused()).view.toast == ""
+    assert Player(tmp_path, player.app.context.store, ask_to_keep=lambda refused: refused()).view.toast == ""
+
+
+def test_keeping_an_old_file_does_not_drop_the_new_ones_that_came_with_its_rival(player, give):
+    give(a_toml=narrow(6)), give(a_toml=narrow(7), b_toml=narrow(8)), player.choose("Keep it")
+    assert [player.app.context.modes[name].width for name in "ab"] == [6, 8]

@@ -5,6 +5,7 @@ from helpers import MS, SECOND, bottom, everything, left
 from player import Player
 
 from fangkuai import Board, Rules
+from fangkuai.app.navigation import Close, GoHome
 from fangkuai.app.view import Standings
 from fangkuai.storage import autosave
 
@@ -86,7 +87,7 @@ def test_a_chord_never_fires_the_plain_key_unless_its_modifier_is_a_game_key(pla
     player.start()
     player.app.key("ControlLeft", True, chord=True), player.app.key("KeyC", True, chord=True)
     assert player.game.held is None
-    player.app.change("keys", {"solo": {"ccw": ("ControlLeft",)}})
+    player.app.context.preferences.change("keys", {"solo": {"ccw": ("ControlLeft",)}})
     player.app.key("KeyC", True, chord=True)
     assert player.game.held
 
@@ -121,7 +122,7 @@ def test_play_runs_only_while_neither_pause_holds(player):
     player.start(), player.press("Escape")
     player.app.suspend("call", True), player.app.suspend("call", False), player.wait(5000)
     assert player.screen == "Pause"
-    player.app.suspend("call", True), player.app.pop(), player.wait(5000)
+    player.app.suspend("call", True), player.app.follow(Close()), player.wait(5000)
     assert player.game.time == 0
     player.app.suspend("call", False), player.wait(1300)
     assert player.game.time == 100 * MS
@@ -136,18 +137,18 @@ def test_a_frozen_front_end_does_not_cost_the_player_pieces(player):
 def test_retry_is_one_key_early_on_and_two_in_a_long_game(player):
     first = player.start("zen")
     player.press("KeyR")
-    assert player.game is not first.games[0]
+    assert player.game is not first.game
     player.wait(25_000)
     long_game = player.game
     player.press("KeyR")
     assert player.game is long_game and "again" in player.view.toast
     player.press("KeyR")
-    assert player.game is not long_game and autosave.saved_games(player.app.store) == []
+    assert player.game is not long_game and autosave.saved_games(player.app.context.store) == []
 
 
 def test_after_a_kill_continue_comes_first_and_the_game_comes_back_paused(player, tmp_path):
     player.start(), player.press("KeyC", "ArrowLeft", "Space"), player.wait(300), player.press("Space")
-    later = Player(tmp_path, player.app.store)
+    later = Player(tmp_path, player.app.context.store)
     later.press("Enter")
     assert (later.screen, later.game.dumps()) == ("Pause", player.game.dumps())
 
@@ -155,16 +156,16 @@ def test_after_a_kill_continue_comes_first_and_the_game_comes_back_paused(player
 def test_each_mode_keeps_its_own_game_and_a_new_one_asks_first(player):
     for mode in ("marathon", "sprint"):
         player.start(mode), player.press("Space")
-    player.app.go(), player.choose("Marathon", "New game"), player.press("Enter")
-    assert {head.mode for head in autosave.saved_games(player.app.store)} == {"marathon", "sprint"}
+    player.app.follow(GoHome()), player.choose("Marathon", "New game"), player.press("Enter")
+    assert {head.mode for head in autosave.saved_games(player.app.context.store)} == {"marathon", "sprint"}
     player.choose("New game", "Discard it and start")
-    assert [head.mode for head in autosave.saved_games(player.app.store)] == ["sprint"]
+    assert [head.mode for head in autosave.saved_games(player.app.context.store)] == ["sprint"]
 
 
 def test_options_show_before_a_game_and_are_remembered(player, tmp_path):
     player.choose("Classics", "Skyblue")
     player.adjust("Board"), player.adjust("Level", -1)
-    later = Player(tmp_path, player.app.store)
+    later = Player(tmp_path, player.app.context.store)
     later.choose("Classics", "Skyblue", "Play")
     assert (later.game.board.width, later.game.level) == (15, 2)
 
@@ -205,7 +206,7 @@ def test_a_clear_is_named_and_heard_and_a_high_stack_warns(player):
     player.press("ArrowUp", *["ArrowRight"] * 4, "Space")
     field = player.view.fields[0]
     assert ([text for text, _, _ in field.callout.lines], field.danger) == (["QUAD", "+800"], False)
-    assert {"turn", "move", "drop", "clear4"} <= set(player.app.sounds)
+    assert {"turn", "move", "drop", "clear4"} <= player.heard | player.app.frame().sounds
 
 
 def race(player, pause):
@@ -235,7 +236,10 @@ def test_results_give_the_rank_the_gap_a_top_five_and_a_graph(player):
 def test_a_name_given_at_the_results_goes_on_that_record(player):
     race(player, 100), player.wait(2000), player.choose("Name")
     player.app.type("小明m\x1b"), player.press("KeyM", "Backspace", "Backspace", "Enter")
-    assert ([record.name for record in player.app.history.all()], player.app.settings.mute) == (
+    assert (
+        [record.name for record in player.app.context.history.all()],
+        player.app.context.settings.mute,
+    ) == (
         ["小明"],
         False,
     )
@@ -253,14 +257,14 @@ def test_a_name_given_at_the_results_goes_on_that_record(player):
 def test_undo_hints_and_the_cheat_keep_a_game_out_of_the_ranking(player, mode, key, ranked):
     player.start(mode), player.press("Space"), player.wait(1000), player.press(key, "Escape")
     player.choose("End the game")
-    assert [record.ranked for record in player.app.history.all()] == [ranked]
+    assert [record.ranked for record in player.app.context.history.all()] == [ranked]
 
 
 def test_the_bot_can_be_watched_and_is_not_ranked(player):
     player.choose("Sprint", "Watch the bot")
     player.wait(6000), player.press("Space", "Escape"), player.choose("End the game")
-    [record] = player.app.history.all()
-    assert (record.by_bot, record.ranked, player.app.history.mend().games) == (True, False, 0)
+    [record] = player.app.context.history.all()
+    assert (record.by_bot, record.ranked, player.app.context.history.mend().games) == (True, False, 0)
     assert record.stats.pieces > 4
 
 

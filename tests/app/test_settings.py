@@ -9,38 +9,42 @@ from PIL import Image
 from player import Player
 
 from fangkuai import Rules
-from fangkuai.app import files
-from fangkuai.scene.ops import Picture, Stamp
+from fangkuai.app.navigation import GoHome
+from fangkuai.render.pixels.ops import Picture, Stamp
 
 
 def test_settings_are_saved_as_they_change(player, tmp_path):
     player.choose("Settings", "Handling")
     player.adjust("Repeat delay (DAS)", -1), player.press("KeyM")
-    later = Player(tmp_path, player.app.store)
-    assert (later.app.settings.das_ms, later.app.volumes) == (155, (0, 0))
+    later = Player(tmp_path, player.app.context.store)
+    assert (later.app.context.settings.das_ms, later.app.frame().volumes) == (155, (0, 0))
 
 
 def test_a_file_from_before_or_after_a_setting_existed_opens_and_keeps_what_it_has(player, tmp_path):
-    store = player.app.store
+    store = player.app.context.store
     store.write({"settings": '{"format":"fangkuai-settings","version":1,"arr_ms":0,"later":7}'})
     later = Player(tmp_path, store)
-    later.app.change("grid", False)
-    assert (later.app.settings.arr_ms, later.app.settings.das_ms, later.view.toast) == (0, 160, "")
+    later.app.context.preferences.change("grid", False)
+    assert (later.app.context.settings.arr_ms, later.app.context.settings.das_ms, later.view.toast) == (
+        0,
+        160,
+        "",
+    )
     assert json.loads(store.get("settings"))["later"] == 7
 
 
 def test_a_value_that_this_version_lacks_is_kept_and_does_not_cost_the_others(player, tmp_path):
-    player.app.store.write(
+    player.app.context.store.write(
         {"settings": '{"format":"fangkuai-settings","version":1,"arr_ms":0,"theme":"pink"}'}
     )
-    later = Player(tmp_path, player.app.store)
-    assert (later.app.settings.arr_ms, later.app.settings.theme) == (0, "dark")
-    later.app.change("grid", False)
-    assert json.loads(later.app.store.get("settings"))["theme"] == "pink"
+    later = Player(tmp_path, player.app.context.store)
+    assert (later.app.context.settings.arr_ms, later.app.context.settings.theme) == (0, "dark")
+    later.app.context.preferences.change("grid", False)
+    assert json.loads(later.app.context.store.get("settings"))["theme"] == "pink"
 
 
 def test_the_test_board_follows_the_handling(player):
-    player.app.change("das_ms", 50), player.app.change("arr_ms", 0)
+    player.app.context.preferences.change("das_ms", 50), player.app.context.preferences.change("arr_ms", 0)
     player.choose("Settings", "Handling", "Test them")
     player.app.key("ArrowLeft", True), player.wait(50)
     assert player.view.fields[0].piece.x == 0
@@ -50,11 +54,11 @@ def test_the_test_board_follows_the_handling(player):
 
 def test_a_change_of_handling_reaches_a_paused_game_and_its_replay(player):
     player.start(queue="O"), player.press("Escape")
-    player.app.change("das_ms", 10), player.app.change("arr_ms", 0)
+    player.app.context.preferences.change("das_ms", 10), player.app.context.preferences.change("arr_ms", 0)
     player.press("Escape"), player.wait(1200), player.app.key("ArrowLeft", True), player.wait(10)
     assert left(player.game) == 0
     player.lose()
-    assert player.app.history.recording(player.app.screen.record)[0][0].verify().over
+    assert player.app.context.history.recording(player.app.screen.record).rounds[0].replays[0].verify().over
 
 
 def test_keys_are_bound_by_position_and_shown_by_their_local_label(player):
@@ -92,11 +96,11 @@ def pictures(ops):
 @pytest.mark.parametrize("name", ["strip.bmp", "Strip.PNG"])
 def test_a_strip_of_tiles_dresses_any_mode(player, tmp_path, name):
     Image.new("RGB", (150, 30), "red").save(tmp_path / name)
-    files.open_files(player.app, [tmp_path / name])
+    player.app.open_files([tmp_path / name])
     player.start(), player.stage.frame()
-    assert len({op.left for op in pictures(player.stage.ops)}) > 2
-    player.app.change("skin", f"{name} #2"), player.stage.frame()
-    assert {op.left for op in pictures(player.stage.ops)} == {30}
+    assert len({op.left for op in pictures(player.stage.scene.ops)}) > 2
+    player.app.context.preferences.change("skin", f"{name} #2"), player.stage.frame()
+    assert {op.left for op in pictures(player.stage.scene.ops)} == {30}
 
 
 @pytest.mark.parametrize(("size", "message"), [((100, 30), "100×30"), (None, "not a PNG or BMP")])
@@ -106,9 +110,12 @@ def test_a_bad_picture_in_the_folder_has_its_fault_listed_and_leaves_the_default
     (tmp_path / "skins").mkdir()
     path = tmp_path / "skins" / "bad.png"
     Image.new("RGB", size).save(path) if size else path.write_text("no picture")
-    player.app.change("skin", "bad.png"), player.start(), player.stage.frame()
-    assert not list(pictures(player.stage.ops)) and not Player(tmp_path, player.app.store).view.toast
-    player.app.go(), player.choose("Settings", "Your files")
+    player.app.context.preferences.change("skin", "bad.png"), player.start(), player.stage.frame()
+    assert (
+        not list(pictures(player.stage.scene.ops))
+        and not Player(tmp_path, player.app.context.store).view.toast
+    )
+    player.app.follow(GoHome()), player.choose("Settings", "Your files")
     assert message in player.view.page.items[0].detail
 
 
@@ -124,7 +131,9 @@ def test_a_players_mode_shows_in_the_menu_and_a_broken_one_does_not_stop_it(tmp_
 
 
 def test_no_rebinding_takes_a_key_from_the_menus(player):
-    player.app.change("keys", {"solo": {"retry": ("Enter",), "mute": ("Escape",), "pause": ("KeyP",)}})
+    player.app.context.preferences.change(
+        "keys", {"solo": {"retry": ("Enter",), "mute": ("Escape",), "pause": ("KeyP",)}}
+    )
     session = player.start()
     (
         player.press("KeyP"),
@@ -133,7 +142,7 @@ def test_no_rebinding_takes_a_key_from_the_menus(player):
         player.app.screen.point(0),
         player.press("Enter"),
     )
-    assert (player.screen, player.game, player.app.settings.mute) == ("Play", session.games[0], False)
+    assert (player.screen, player.game, player.app.context.settings.mute) == ("Play", session.game, False)
 
 
 def test_a_players_mode_may_come_first_in_the_menu(tmp_path):
@@ -147,25 +156,25 @@ def test_a_players_mode_may_come_first_in_the_menu(tmp_path):
 def test_a_dropped_rule_file_is_added_only_if_it_works_where_it_will_be(player, tmp_path):
     (tmp_path / "base.toml").write_text('extends = "sprint"')
     (tmp_path / "child.toml").write_text('extends = "base"')
-    files.open_files(player.app, [tmp_path / "child.toml"])
+    player.app.open_files([tmp_path / "child.toml"])
     assert "no mode or file is called 'base'" in player.view.toast and not list(tmp_path.glob("modes/*"))
     for name in ("base.toml", "child.toml"):
-        files.open_files(player.app, [tmp_path / name])
-    assert player.app.modes["child"].goal_lines == 40
+        player.app.open_files([tmp_path / name])
+    assert player.app.context.modes["child"].goal_lines == 40
 
 
 def test_an_unfinished_game_of_a_mode_that_is_in_no_menu_stays_within_reach(player):
     for rules in (Rules.load("marathon").replace(name="gone", title="Gone"), "sprint"):
         player.start(rules), player.press("Space"), time.sleep(0.002)
-    player.app.go()
+    player.app.follow(GoHome())
     assert [item.detail[:4] for item in player.view.page.items[:2]] == ["Spri", "Gone"]
 
 
 def test_rule_files_are_read_again_when_they_change(player, tmp_path):
     (tmp_path / "modes").mkdir()
     (tmp_path / "modes" / "new.toml").write_text("widht = 6")
-    player.app.go(), player.choose("Your modes")
+    player.app.follow(GoHome()), player.choose("Your modes")
     assert "did you mean 'width'" in player.view.page.body[0].text
     (tmp_path / "modes" / "newer.toml").write_text('extends = "zen"')
-    player.app.go(), player.choose("Your modes")
+    player.app.follow(GoHome()), player.choose("Your modes")
     assert player.labels == ["newer"]

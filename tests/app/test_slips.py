@@ -4,6 +4,7 @@ import pytest
 from player import Player
 
 from fangkuai import Rules
+from fangkuai.app.navigation import GoHome
 from fangkuai.storage import autosave
 
 PHONES = [(390, 844), (844, 390)]
@@ -11,7 +12,7 @@ FRIEND = Rules.load("versus", opponent="friend")
 
 
 def saves(player):
-    return [head.progress.id for head in autosave.saved_games(player.app.store)]
+    return [head.facts.id for head in autosave.saved_games(player.app.context.store)]
 
 
 @pytest.mark.parametrize("size", PHONES)
@@ -20,13 +21,18 @@ def saves(player):
 def test_the_second_tap_of_a_double_one_does_nothing(tmp_path, size, gap, label, opens):
     player = Player(tmp_path, size=size, touch=True)
     session = player.start()
-    player.press("Space"), player.app.use("touch"), player.app.go(), player.click("Marathon", finger=True)
+    (
+        player.press("Space"),
+        player.app.use("touch"),
+        player.app.follow(GoHome()),
+        player.click("Marathon", finger=True),
+    )
     player.wait(600)
     x, y = player.place_of(label)
     player.tap(x, y), player.wait(gap)
     for dy in (-25, 0, 25):
         player.tap(x + 10, y + dy)
-    assert (player.screen, saves(player)) == (opens, [session.progress.id])
+    assert (player.screen, saves(player)) == (opens, [session.facts.id])
 
 
 def test_a_quick_tap_somewhere_else_counts(tmp_path):
@@ -48,7 +54,7 @@ def test_taps_on_drop_that_go_on_after_the_end_leave_the_results_alone(tmp_path,
 
 
 def test_a_continued_game_is_not_thrown_away_by_one_press(player):
-    player.start(), player.press("Space"), player.app.go()
+    player.start(), player.press("Space"), player.app.follow(GoHome())
     before = saves(player)
     player.choose("Continue", "Retry")
     assert player.screen == "Confirm"
@@ -63,14 +69,14 @@ def test_between_two_people_retry_asks_and_their_keys_do_not_answer(player):
     player.press("KeyR")
     for _ in range(8):
         player.press("ArrowDown"), player.wait(100), player.press("Enter"), player.wait(100)
-    assert (player.screen, saves(player)) == ("Confirm", [session.progress.id])
+    assert (player.screen, saves(player)) == ("Confirm", [session.facts.id])
     player.wait(400), player.press("ArrowDown", "Enter")
     assert (player.screen, saves(player)) == ("Play", [])
 
 
 def test_between_two_people_a_stray_key_does_not_skip_the_results(player):
     session = player.start(FRIEND)
-    while not session.over:
+    while not session.match.over:
         player.press("Space"), player.wait(120)
     for code in ["KeyR", "Space"] * 8 + ["Enter", "KeyR"] * 4:
         player.press(code), player.wait(200)

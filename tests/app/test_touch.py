@@ -5,6 +5,7 @@ from helpers import bottom, left, locks
 from player import Player
 
 from fangkuai import Replay
+from fangkuai.app.navigation import GoHome
 
 CELL = 28
 
@@ -42,16 +43,16 @@ def test_a_downward_flick_that_drifts_sideways_keeps_its_column(phone):
 
 
 def test_buttons_work_with_several_fingers_at_once(phone):
-    phone.stage.pointer(7, "down", *phone.place_of("←"), True)
+    phone.stage.pointers.handle(7, "down", *phone.place_of("←"), True)
     phone.click("Turn right", finger=True), phone.wait(400)
     assert (left(phone.game), phone.game.piece.turn) == (0, 1)
-    phone.stage.pointer(7, "move", *phone.place_of("→"), True), phone.wait(600)
-    phone.stage.pointer(7, "cancel", 0, 0, True)
+    phone.stage.pointers.handle(7, "move", *phone.place_of("→"), True), phone.wait(600)
+    phone.stage.pointers.handle(7, "cancel", 0, 0, True)
     assert (left(phone.game), phone.game.clock.down) == (8, ())
 
 
 def test_a_menu_scrolls_under_a_finger_and_chooses_nothing(phone):
-    phone.app.go(), phone.choose("Settings", "Keys")
+    phone.app.follow(GoHome()), phone.choose("Settings", "Keys")
     _, before = phone.place_of("Hold")
     phone.stroke(line(0, -3), 600)
     assert phone.place_of("Hold")[1] == pytest.approx(before - 3 * CELL, abs=3)

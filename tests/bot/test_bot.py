@@ -4,8 +4,8 @@ from helpers import MODES, everything, locks, start
 from fangkuai import Action, FangkuaiError, Game, Rules
 from fangkuai.bot import Bot, features, plans, weights
 from fangkuai.bot.aims import Ambition, aims_for, ambition_of
-from fangkuai.engine import moves, reach
-from fangkuai.engine.rules import Shape
+from fangkuai.engine.kernel import reach
+from fangkuai.engine.physics import Shape
 from fangkuai.steps import finish
 
 QUICK = Bot(nodes=400)
@@ -119,9 +119,9 @@ def test_its_short_cut_finds_the_landings_that_the_engine_does(mode):
     game = Game(mode, seed=8)
     t = game.tables
     while game.pieces < 40:
-        for index in t.first_form[:-1]:
-            bits, x = game.state.bits, t.forms[index].spawn_x
-            flooded = reach.landings(bits, t, index, x, moves.entry_row(bits, t, index, x))
+        for index in t.first_orientation[:-1]:
+            bits = game.state.bits
+            flooded = reach.landings_on_entry(bits, t, index)
             found = plans.landings(bits, t, aims_for(game), index)
             assert {each[:3] for each in found} == {each[:3] for each in flooded}
         game.place(Bot(0).choose(game))

@@ -6,7 +6,7 @@ import pytest
 
 from fangkuai import Board, FangkuaiError, Rules
 from fangkuai.bot import features, weights
-from fangkuai.engine import field
+from fangkuai.engine.kernel import field
 
 
 def counted_cell_by_cell(filled, piece, t):
@@ -90,18 +90,18 @@ def test_every_feature_matches_its_definition(mode, changes):
     for _ in range(400):
         kind = chance.choice(t.deck)
         drops = [
-            (form, x, field.drop(bits, t, form, x, t.rows))
-            for form in t.forms[t.first_form[kind] : t.first_form[kind + 1]]
-            for x in range(t.width - form.width + 1)
+            (orientation, x, field.drop(bits, t, orientation, x, t.rows))
+            for orientation in t.orientations[t.first_orientation[kind] : t.first_orientation[kind + 1]]
+            for x in range(t.width - orientation.width + 1)
         ]
         drops.sort(key=lambda drop: -features.rate(weights.load("bcts"), features.measure(bits, t, *drop)[1]))
-        form, x, y = drops[0] if chance.random() < 0.8 else chance.choice(drops)
-        if y + form.height > t.rows:
+        orientation, x, y = drops[0] if chance.random() < 0.8 else chance.choice(drops)
+        if y + orientation.height > t.rows:
             bits = 0
             continue
-        piece = cells_of(field.stamp(0, t, form, x, y), t)
+        piece = cells_of(field.stamp(0, t, orientation, x, y), t)
         cells, expected = counted_cell_by_cell(cells_of(bits, t), piece, t)
-        bits, measured = features.measure(bits, t, form, x, y)
+        bits, measured = features.measure(bits, t, orientation, x, y)
         assert cells_of(bits, t) == cells
         assert dict(zip(features.NAMES, measured, strict=True)) == expected
         seen |= {name for name, value in expected.items() if value}
@@ -110,7 +110,7 @@ def test_every_feature_matches_its_definition(mode, changes):
 
 def test_the_published_features_of_one_landing():
     t = Rules.load("marathon").tables
-    upright = next(form for form in t.forms if form.height == 4)
+    upright = next(orientation for orientation in t.orientations if orientation.height == 4)
     bits, measured = features.measure(Board.parse("XX.......X/XXXXXXXX.X/X.XXXXXX.X").bits, t, upright, 8, 0)
     assert bits == Board.parse("........X./XX......XX/X.XXXXXXXX").bits
     assert measured[:9] == (3, 1, 42, 12, 1, 2, 1, 1, 3)

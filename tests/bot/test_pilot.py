@@ -1,19 +1,32 @@
+from random import Random
+
 import pytest
-from helpers import MODES, MS, SECOND, locks, start, with_all_options
+from helpers import MODES, MS, SECOND, bots_at, locks, play_round, start, with_all_options
 
 from fangkuai import Action, FangkuaiError, Game, Handling, Replay, Rules
-from fangkuai.bot.pilot import Pilot, play_round
+from fangkuai.bot import Bot
+from fangkuai.bot.advisor import SearchAdvisor
+from fangkuai.bot.levels import SKILLS
+from fangkuai.bot.pilot import Pilot
 from fangkuai.bot.search import Move
 from fangkuai.bot.steering import Hands, Steering
-from fangkuai.engine import field, routes
+from fangkuai.engine import routes
+from fangkuai.engine.kernel import field
 from fangkuai.steps import finish
 
 SLOT = "XXXX...... XXX...XXXX XXXX.XXXXX"
 
 
+def pilot_of(game, level, seed=0):
+    chance = Random(seed)
+    pilot = Pilot(SearchAdvisor(SKILLS[level].judgement, chance), SKILLS[level], chance)
+    pilot.follow(game)
+    return pilot
+
+
 def fly(pilot, pieces):
     """Play on with all the thinking that it wants, and return the locks."""
-    game, events = pilot.game, []
+    game, events = pilot._game, []
     while game.pieces < pieces and not game.over:
         while pilot.think():
             pass
@@ -29,7 +42,7 @@ def height(game):
 @pytest.mark.parametrize("mode", MODES)
 def test_it_plays_each_mode_with_keys_that_replay(mode):
     game = Game(with_all_options(mode), seed=1)
-    fly(Pilot(game, 0), 25)
+    fly(pilot_of(game, 0), 25)
     assert game.won or (game.pieces == 25 and height(game) <= 12)
     assert "place" not in {name for _, name, _ in game.log}
     assert Replay.of(game).verify().board == game.board
@@ -39,7 +52,7 @@ def test_it_plays_each_mode_with_keys_that_replay(mode):
 @pytest.mark.parametrize(("mode", "level", "seconds"), [("marathon", 20, 25), ("nes", 19, 60)])
 def test_it_copes_with_high_gravity(mode, level, seconds, slices_a_frame):
     game = Game(mode, seed=2, level=level)
-    play_round([Pilot(game, 0)], seconds * SECOND, slices_a_frame)
+    play_round(bots_at([game], 0), seconds * SECOND, slices_a_frame)
     assert not game.over
     assert game.lines >= 12
 
@@ -54,7 +67,7 @@ def test_it_copes_with_high_gravity(mode, level, seconds, slices_a_frame):
 )
 def test_it_spins_promptly_with_any_handling(handling):
     game = start(SLOT, "TOOOOO", handling=handling)
-    [locked] = fly(Pilot(game, 0), 1)
+    [locked] = fly(pilot_of(game, 0), 1)
     assert (locked.spin, locked.lines) == ("full", 2)
     assert game.time < 2 * SECOND
 
@@ -70,7 +83,7 @@ def test_the_showcase_wastes_no_keys():
     game = Game("sprint", seed=3)
     counts = [
         (locked.keys, len(fewest))
-        for locked in fly(Pilot(game, 0), 40)
+        for locked in fly(pilot_of(game, 0), 40)
         if (fewest := routes.finesse(locked.stack, game.tables, *locked.landing[:3])) is not None
     ]
     assert len(counts) >= 30
@@ -82,24 +95,24 @@ def test_it_takes_over_in_the_middle_of_a_move():
     game.tap(Action.HOLD)
     game.press(Action.RIGHT)
     game.advance(3 * SECOND)
-    [locked] = fly(Pilot(game, 0), 1)
+    [locked] = fly(pilot_of(game, 0), 1)
     assert (locked.spin, locked.lines, game.clock.down) == ("full", 2, ())
 
 
 def test_it_thinks_again_when_the_floor_rises():
     game = start(SLOT, "TOOOOO", Rules.load("marathon").replace(rise_seconds=1))
     game.advance(500 * MS)
-    pilot = Pilot(game, 0)
-    while game.time < SECOND:
-        play_round([pilot], game.time + 10 * MS)
+    match = bots_at([game], 0)
+    play_round(match, SECOND)
     assert game.pieces == 0
-    [locked] = fly(pilot, 1)
-    assert locked.lines == 2
+    while not game.pieces:
+        play_round(match, game.time + 10 * MS)
+    assert game.lines == 2
 
 
 def test_it_copes_with_a_caller_that_moves_in_whole_frames():
     game = Game("sprint", seed=4)
-    pilot = Pilot(game, 0)
+    pilot = pilot_of(game, 0)
     while game.pieces < 30:
         all(pilot.think() for _ in range(30))
         game.advance(17 * MS)
@@ -108,16 +121,16 @@ def test_it_copes_with_a_caller_that_moves_in_whole_frames():
 
 
 def test_it_presses_nothing_until_it_has_thought():
-    pilot = Pilot(Game("marathon", seed=0), 5)
-    pilot.game.advance(SECOND)
-    assert (pilot.due, pilot.act(), list(pilot.game.log)) == (None, [], [])
+    pilot = pilot_of(game := Game("marathon", seed=0), 5)
+    game.advance(SECOND)
+    assert (pilot.due, pilot.act(), list(game.log)) == (None, [], [])
 
 
 def test_a_seed_decides_its_mistakes():
     boards = []
     for seed in (1, 1, 2):
         game = Game("versus", seed=0)
-        fly(Pilot(game, 1, seed), 30)
+        fly(pilot_of(game, 1, seed), 30)
         boards.append(game.board)
     assert boards[0] == boards[1] != boards[2]
 
@@ -126,15 +139,14 @@ def test_each_level_is_quicker_than_the_one_below_and_none_is_inhuman():
     rates = []
     for level in range(1, 6):
         game = Game("versus", seed=5)
-        fly(Pilot(game, level), 25)
+        fly(pilot_of(game, level), 25)
         rates.append(game.pieces * SECOND / game.time)
     assert 0.25 < rates[0] < rates[1] < rates[2] < rates[3] < rates[4] < 3.2
 
 
 @pytest.mark.parametrize("level", [2, 3, 4, 5])
 def test_a_level_beats_the_one_below(level):
-    pilots = [Pilot(Game("versus", seed=0), level - n, n) for n in range(2)]
-    assert play_round(pilots).winner == 0
+    assert play_round(bots_at([Game("versus", seed=0) for _ in range(2)], level, level - 1)).winner == 0
 
 
 def test_slow_hands_cannot_reach_the_wall_at_speed():
@@ -145,7 +157,7 @@ def test_slow_hands_cannot_reach_the_wall_at_speed():
     assert finish(Steering(game, Hands(125 * MS, 0, MS), 0).course(move)) is None
 
 
-@pytest.mark.parametrize("level", [-1, 6, "3", None])
+@pytest.mark.parametrize("level", [3, "3", "grandmaster", ""])
 def test_an_unknown_level_is_refused(level):
     with pytest.raises(FangkuaiError, match="level"):
-        Pilot(Game(), level)
+        Bot(level=level)

@@ -8,7 +8,7 @@ from helpers import MODES, SECOND, apply, everything, locks, random_steps, taps
 
 from fangkuai import Action, Board, FangkuaiError, Game, Handling, Replay, Rules, read_fumen, write_fumen
 from fangkuai.bot import Bot, weights
-from fangkuai.engine.rules import SHAPE_KEYS
+from fangkuai.engine.building import SHAPE_KEYS
 from fangkuai.engine.timed import RUNAWAY_LOCKS
 
 EXTREMES = {
@@ -125,7 +125,7 @@ CALLS = {
     "choose": lambda x: Bot().choose(x),
     "weights.load": weights.load,
 }
-OPTIONAL = ("seed", "level", "board", "weights")
+OPTIONAL = ("seed", "level", "board", "weights", "nodes")
 
 
 @pytest.mark.parametrize("name", CALLS)

@@ -7,8 +7,8 @@ from helpers import MS, SECOND, bottom, left, locks, sink, start, taps
 
 from fangkuai import Action, Board, FangkuaiError, Game, Handling, Rules
 from fangkuai.engine.events import Ended, Rose, Sent, Swept
-from fangkuai.engine.round import Round
-from fangkuai.records.stats import Stats
+from fangkuai.engine.kernel import garbage
+from fangkuai.match.figures import Figures
 
 FOUR_READY = "/".join(["XXXXXXXXX."] * 4)
 QUAD = "cw right*4 hard_drop"
@@ -219,9 +219,10 @@ def test_the_three_ways_to_lose():
 def test_an_attack_cancels_the_oldest_waiting_rows_first():
     game = start("X........./" + FOUR_READY, "I")
     game.receive(3), game.receive(2)
-    newest_hole = game.waiting[1][1]
+    waiting = game.state.copy()
+    _oldest, (_rows, newest_hole) = garbage.take(waiting, 3), garbage.take(waiting, 2)
     assert not any(isinstance(event, Sent | Rose) for event in taps(game, QUAD))
-    assert game.waiting == ((1, newest_hole),)
+    assert (game.incoming, garbage.take(game.state, 9)) == (1, (1, newest_hole))
 
 
 def test_waiting_rows_rise_ten_at_most_and_an_attack_shares_one_hole():
@@ -240,19 +241,9 @@ def test_garbage_does_not_change_the_pieces():
     assert calm.next == attacked.next
 
 
-def test_a_round_passes_attacks_on_and_ends_with_a_winner():
-    games = [start("X........./" + FOUR_READY, "I", "versus"), start(mode="versus")]
-    both = Round(games)
-    both.deliver(0, taps(games[0], QUAD))
-    assert games[1].incoming == 4
-    while not both.over:
-        both.deliver(1, games[1].tap(Action.HARD_DROP))
-    assert both.winner == 0
-
-
 def test_finesse_counts_taps_holds_and_turns_and_skips_soft_drops():
     def judged(board, keys, hold=None):
-        game, stats = start(board, "T", handling=Handling(arr_ms=0)), Stats()
+        game, stats = start(board, "T", handling=Handling(arr_ms=0)), Figures()
         if hold:
             game.press(hold), game.advance(300 * MS), game.release(hold)
         stats.count(locks(taps(game, keys + " hard_drop"))[0], game.rules)

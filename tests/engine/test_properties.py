@@ -132,7 +132,7 @@ def play_route(game, route):
 @pytest.mark.parametrize("case", vectors("placements")[::2] + vectors("srs_moves")[::20])
 def test_placements_are_exactly_what_keys_can_reach(case):
     game = start("/".join(case["board"]), case["piece"])
-    by_keys = dict(routes(game.state, game.tables))
+    by_keys = routes(game.state, game.tables)
     assert {p.landing[:3] for p in game.placements()} == {landing[:3] for landing in by_keys}
     for placement in game.placements():
         [locked] = play_route(game.copy(), by_keys[placement.landing])
@@ -146,7 +146,7 @@ def test_placements_match_the_keys_in_mid_game(mode):
         for number, step in enumerate(steps):
             apply(game, *step)
             if game.piece and number % 30 == 0:
-                by_keys = {landing[:3] for landing, _ in routes(game.state, game.tables)}
+                by_keys = {landing[:3] for landing in routes(game.state, game.tables)}
                 assert {placement.landing[:3] for placement in game.placements()} == by_keys
 
 

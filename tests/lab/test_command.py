@@ -13,10 +13,10 @@ from PIL import Image
 
 from fangkuai import FangkuaiError, Game
 from fangkuai.bot import Bot, weights
+from fangkuai.cli.lab import main
 from fangkuai.lab import evaluation, workers
-from fangkuai.lab.command import main
 
-COMMAND = [sys.executable, "-c", "import sys; from fangkuai.lab.command import main; main(sys.argv[1:])"]
+COMMAND = [sys.executable, "-c", "import sys; from fangkuai.cli.lab import main; main(sys.argv[1:])"]
 
 
 @pytest.fixture

@@ -14,11 +14,11 @@ from helpers import ROOT
 
 from fangkuai import Action, Game, Handling, Rules
 from fangkuai.bot import features, weights
-from fangkuai.engine import randomizer
 from fangkuai.engine.events import Held, Locked
-from fangkuai.engine.routes import routes
-from fangkuai.engine.state import State
-from fangkuai.engine.tables import Bits
+from fangkuai.engine.kernel import randomizer
+from fangkuai.engine.kernel.state import State
+from fangkuai.engine.kernel.tables import Bits
+from fangkuai.engine.routes import plain_routes
 from fangkuai.lab import evaluation, keys, placements, player
 from fangkuai.lab.compiler import compiled
 from fangkuai.lab.layout import Layout
@@ -83,7 +83,7 @@ def assert_same(env, observation, plain, game):
 
 def worth(game, landing):
     t = game.tables
-    _, measured = features.measure(game.state.bits, t, t.forms[landing[0]], *landing[1:3])
+    _, measured = features.measure(game.state.bits, t, t.orientations[landing[0]], *landing[1:3])
     return features.rate(DT10, measured)
 
 
@@ -92,7 +92,7 @@ DT10 = weights.load("dt10")
 
 def sensible_key(game):
     """Random keys alone would hardly ever clear a row."""
-    _, route = max(routes(game.state, game.tables, plain=True), key=lambda found: worth(game, found[0]))
+    _, route = max(plain_routes(game.state, game.tables), key=lambda found: worth(game, found[0]))
     return route[0].action if route else Action.HARD_DROP if game.rules.hard_drop else Action.SOFT_DROP
 
 
@@ -139,9 +139,7 @@ def test_placements_play_as_in_plain_python_and_in_game(mode):
         while not game.over and game.pieces < 400:
             offered = {(p.hold, p.piece.turn, *p.landing[1:]): p for p in game.placements(hold=True)}
             listed = [tuple(row[:5]) for row in observation["landings"][observation["action_mask"] == 1]]
-            assert len(set(listed)) == len(listed) and set(listed) <= set(offered)
-            # Only a stack that reaches the spawn makes a piece travel further than `lock_resets` moves.
-            assert len(listed) == len(offered) or len(game.board.rows) >= game.rules.height
+            assert sorted(listed) == sorted(offered)
             best = np.argmax(observation["features"][: len(listed)].astype(int) @ DT10)
             action = best if chance.random() < care else chance.randrange(len(listed))
             chosen, before, lines = offered[listed[action]], observation, game.lines
@@ -200,6 +198,6 @@ def test_the_cache_follows_the_engine_and_needs_no_writable_package(tmp_path):
         return float(subprocess.check_output([sys.executable, "-B", "-c", code], env=variables))
 
     before = reward()
-    source = package / "engine" / "moves.py"
+    source = package / "engine" / "kernel" / "moves.py"
     source.write_text(source.read_text().replace("rows * points_a_row", "3 * rows * points_a_row"))
     assert reward() == 3 * before > 0

@@ -175,8 +175,8 @@ def test_the_menu_and_scores_do_not_build_the_rules_of_the_players_modes(tmp_pat
     (tmp_path / "modes").mkdir()
     for number in range(3):
         (tmp_path / "modes" / f"{number}.toml").write_text(NARROW, encoding="utf-8")
-    built, read = [], modes._read
-    monkeypatch.setattr(modes, "_read", lambda path: built.append(path) or read(path))
+    built, read = [], modes.rules._read
+    monkeypatch.setattr(modes.rules, "_read", lambda path: built.append(path) or read(path))
     player = Player(tmp_path)
     assert "Your modes" in player.labels and run("scores") and built == []
     player.choose("Your modes")

@@ -15,10 +15,11 @@ from PIL import Image
 from player import Player
 
 from fangkuai import FangkuaiError
-from fangkuai.app import files
-from fangkuai.records import documents, stream
+from fangkuai.app.navigation import GoHome
+from fangkuai.formats import documents, stream
+from fangkuai.schema import decode
 from fangkuai.storage import autosave
-from fangkuai.storage.history import History
+from fangkuai.storage.history import History, Record
 from fangkuai.storage.sqlite.database import Database
 
 PAGE = 4096
@@ -45,9 +46,9 @@ def there(tmp_path):
 @pytest.fixture
 def carry(tmp_path):
     def carry(source, target):
-        source.app.go(), source.export(tmp_path / "carried.json")
+        source.app.follow(GoHome()), source.export(tmp_path / "carried.json")
         summary = target.import_(tmp_path / "carried.json")
-        target.app.go()
+        target.app.follow(GoHome())
         return summary
 
     return carry
@@ -99,6 +100,40 @@ def test_after_damage_an_export_goes_to_a_new_file_and_after_an_import_to_the_ol
     assert "Games: 1." in run("import all.json") and "Games: 7" in run("export all.json")
 
 
+def games_in(export):
+    return [(decode(Record, game["record"]), game["replay"]) for game in export["games"]]
+
+
+def saves_in(export):
+    return [
+        (tail["position"], tail["inputs"]) for save in export["saves"] for tail in save["head"]["players"]
+    ]
+
+
+def test_a_backup_is_spared_when_the_database_was_lost_and_play_went_on(home, run):
+    (home / "fangkuai.db").unlink()
+    with closing(Database(home / "fangkuai.db")) as store:
+        player = Player(home, store)
+        player.start(), player.lose()
+    assert "missing here (7)" in run("export all.json", status=1)
+
+
+def test_a_backup_is_replaced_when_a_game_was_deleted_but_not_when_it_is_newer(home, run):
+    with closing(Database(home / "fangkuai.db")) as store:
+        History(store).delete(next(History(store).all()))
+    assert "Games: 6" in run("export all.json")
+    (home / "all.json").write_text('{"format": "fangkuai-export", "version": 99}')
+    assert "newer Fangkuai" in run("export all.json", status=1)
+
+
+def test_a_damaged_head_of_an_unfinished_game_does_not_hold_back_the_rest(home, here):
+    data = json.loads((home / "all.json").read_bytes())
+    data["saves"][0]["head"]["round"] = "x"
+    (home / "all.json").write_text(json.dumps(data))
+    summary = here.import_(home / "all.json")
+    assert "Games: 7. Unfinished: 2." in summary and "damaged in the file: 1." in summary
+
+
 def test_with_any_page_zeroed_an_import_restores_every_game_rank_and_replay(home, run):
     path = home / "fangkuai.db"
     sound, scores, backup = (
@@ -113,10 +148,8 @@ def test_with_any_page_zeroed_an_import_restores_every_game_rank_and_replay(home
         run("import all.json"), run("export again.json")
         again = json.loads((home / "again.json").read_bytes())
         assert run("scores --json") == scores, page
-        assert [again[key] for key in ("games", "settings")] == [backup[key] for key in ("games", "settings")]
-        assert [save["head"]["players"] for save in again["saves"]] == [
-            s["head"]["players"] for s in backup["saves"]
-        ]
+        assert (games_in(again), again["settings"]) == (games_in(backup), backup["settings"])
+        assert saves_in(again) == saves_in(backup)
 
 
 @pytest.mark.parametrize("stored_as_it_was", [False, True])
@@ -127,10 +160,10 @@ def test_a_good_replay_takes_the_place_of_a_cut_one(here, there, tmp_path, store
     (tmp_path / "cut.json").write_text(json.dumps(data))
     assert "replay is missing or damaged in the file: 1" in here.import_(tmp_path / "cut.json")
     if stored_as_it_was:  # By the first release.
-        here.app.store.write({f"replay/{here.records[0].id}": cut})
+        here.app.context.store.write({f"replay/{here.records[0].id}": cut})
     assert "Replays restored: 1" in here.import_(tmp_path / "good.json")
     assert here.import_(tmp_path / "cut.json").endswith("Here already: 1.")
-    assert here.app.history.recording(*here.records)[0][0].verify().over
+    assert here.app.context.history.recording(*here.records).rounds[0].replays[0].verify().over
 
 
 def test_a_damaged_unfinished_game_does_not_hold_back_the_rest(home, here):
@@ -147,7 +180,7 @@ def test_an_export_that_is_cut_short_adds_nothing(home, here):
         (home / "cut.json").write_bytes(whole[:length])
         with pytest.raises(FangkuaiError, match="cut short"):
             here.import_(home / "cut.json")
-    assert here.app.store.scan("") == here.host.files.names() == []
+    assert here.app.context.store.scan("") == here.host.files.names() == []
 
 
 def test_values_are_read_the_same_wherever_the_chunks_end(monkeypatch):
@@ -174,9 +207,9 @@ def test_both_ways_take_flat_memory_and_an_export_may_be_larger_than_any_documen
 
 def test_importing_merges_and_twice_adds_nothing(here, there, carry):
     for player, das in ((here, 100), (there, 50)):
-        player.app.change("das_ms", das)
+        player.app.context.preferences.change("das_ms", das)
         player.start(), player.lose()
-    there.app.change("arr_ms", 0)
+    there.app.context.preferences.change("arr_ms", 0)
     there.start("zen"), there.press("Space")
     assert carry(there, here) == (
         "Added. Games: 1. Unfinished: 1. Files: 0. Settings taken: 1. "
@@ -184,25 +217,31 @@ def test_importing_merges_and_twice_adds_nothing(here, there, carry):
     )
     here.choose("Continue")
     assert carry(there, here).startswith("Added. Games: 0. Unfinished: 0. Files: 0. Here already: 2. Kept")
-    assert (here.app.history.mend().games, here.app.settings.das_ms, here.app.settings.arr_ms) == (2, 100, 0)
+    assert (
+        here.app.context.history.mend().games,
+        here.app.context.settings.das_ms,
+        here.app.context.settings.arr_ms,
+    ) == (2, 100, 0)
 
 
 def rebind(player, label, code):
-    player.app.go(), player.choose("Settings", "Keys", label), player.press(code)
+    player.app.follow(GoHome()), player.choose("Settings", "Keys", label), player.press(code)
 
 
 def test_keys_merge_command_by_command(here, there, carry):
     rebind(here, "Drop", "KeyQ"), rebind(here, "Hint", "KeyJ")
     rebind(there, "Hold", "KeyV"), rebind(there, "Undo", "KeyQ"), rebind(there, "Hint", "KeyK")
-    there.app.change("keys", there.app.settings.keys | {"pad": {"hold": ("PadRS",)}})
+    there.app.context.preferences.change(
+        "keys", there.app.context.settings.keys | {"pad": {"hold": ("PadRS",)}}
+    )
     assert "Kept as you have them here: Keys." in carry(there, here)
-    assert [here.app.key_for(command) for command in ("hard_drop", "hint", "hold", "undo")] == [
+    assert [here.app.context.keys.key_for(command) for command in ("hard_drop", "hint", "hold", "undo")] == [
         "Q",
         "J",
         "V",
         "U",
     ]
-    assert here.app.key_for("hold", "pad") == "RS"
+    assert here.app.context.keys.key_for("hold", "pad") == "RS"
 
 
 def put(player, name, text):
@@ -213,7 +252,7 @@ def put(player, name, text):
 def test_a_mode_travels_whatever_it_is_called(here, there, carry, name):
     put(there, f"modes/{name}.toml", 'extends = "ultra"'), put(there, "modes/notes.txt", "")
     assert "cannot use them: modes/notes.txt" in there.export(there.host.downloads / "all.json")
-    assert "Files: 1" in carry(there, here) and here.app.modes[name].goal_seconds == 120
+    assert "Files: 1" in carry(there, here) and here.app.context.modes[name].goal_seconds == 120
 
 
 def test_a_different_file_whose_name_is_taken_comes_in_beside_it_with_its_children(here, there, carry):
@@ -227,16 +266,16 @@ def test_a_different_file_whose_name_is_taken_comes_in_beside_it_with_its_childr
             put(player, "skins/tiles.png", ""),
             Image.new("RGB", (9, 9), color).save(player.host.files.folder / "skins/tiles.png"),
         )
-    there.app.change("skin", "tiles.png #1")
+    there.app.context.preferences.change("skin", "tiles.png #1")
     assert "modes/base.toml came in as modes/base-2.toml." in carry(there, here)
     assert "Files: 0" in carry(there, here)
-    assert {mode.name: mode.width for mode in here.app.modes.listed("custom")} == {
+    assert {mode.name: mode.width for mode in here.app.context.modes.listed("custom")} == {
         "base": 6,
         "a-child": 6,
         "base-2": 7,
         "a-child-2": 7,
     }
-    assert here.app.settings.skin == "tiles-2.png #1"
+    assert here.app.context.settings.skin == "tiles-2.png #1"
 
 
 @pytest.mark.parametrize("name", ["../x.toml", "modes/../../x.toml", "/x.toml", "modes/x.py", "modes/.toml"])
@@ -253,7 +292,7 @@ def play_on(player, *keys):
 
 
 def unfinished(player):
-    return sorted(head.progress.stats.pieces for head in autosave.saved_games(player.app.store))
+    return sorted(head.players[0].figures.pieces for head in autosave.saved_games(player.app.context.store))
 
 
 def test_a_game_that_went_on_elsewhere_is_still_one_game(here, there, carry, tmp_path):
@@ -288,13 +327,20 @@ def test_a_game_that_ended_one_way_there_keeps_its_other_way_here(here, there, c
 
 
 def test_the_screens_show_progress_and_the_outcome_and_stopping_leaves_no_file(home, here):
-    files.open_files(here.app, [home / "all.json"])
+    here.app.open_files([home / "all.json"])
     here.app.suspend("focus", True)  # A drop on the window does not give it the focus.
     assert here.labels == ["Working...", "Stop"]
     here.wait(1)
-    assert here.words.startswith("Added. Games: 7.") and here.app.settings.name == "小明"
+    assert here.words.startswith("Added. Games: 7.") and here.app.context.settings.name == "小明"
     here.press("Enter"), here.choose("Settings", "Export everything")
     here.app.screen.think(), here.press("Escape")
     assert not [path for path in here.host.downloads.iterdir() if path.is_file()]
     here.choose("Export everything"), here.wait(1)
     assert str(*here.host.downloads.glob("*.json")) in here.words and "Games: 7." in here.words
+
+
+def test_a_game_that_went_two_ways_is_gone_from_continue_once_each_way_has_ended(here, there, carry):
+    here.start(), here.press("Space"), carry(here, there)
+    play_on(here, "ArrowLeft", "Space"), play_on(there, "ArrowRight", "Space"), carry(there, here)
+    there.choose("Continue", "End the game", "End the game"), carry(there, here)
+    assert (unfinished(here), len(here.records)) == ([2], 1)

@@ -14,6 +14,7 @@ import pytest
 from player import Player
 
 from fangkuai import FangkuaiError
+from fangkuai.app.navigation import GoHome
 from fangkuai.storage import autosave
 from fangkuai.storage.history import History
 from fangkuai.storage.sqlite import connections, database
@@ -31,7 +32,7 @@ def path(tmp_path):
 def play_games(path, count, name=""):
     with closing(Database(path)) as store:
         player = Player(path.parent, store)
-        player.app.settings.name = name
+        player.app.context.settings.name = name
         for seed in range(count):
             player.start(seed=seed), player.lose()
 
@@ -65,7 +66,7 @@ def play_until_killed(path, shown):
             player.start()
         player.lose()
         shown.send(player.app.screen.record.id if player.app.screen.status == "saved" else None)
-        player.app.go()
+        player.app.follow(GoHome())
 
 
 @needs_fork
@@ -126,7 +127,9 @@ def test_a_damaged_file_is_set_aside_untouched_and_what_is_left_is_ranked(path, 
         player = Player(path.parent, store)
         assert "set aside" in player.view.toast
         player.start(), player.lose()
-        assert player.app.history.rank(player.app.screen.record)[1] == len(player.records) > least_kept
+        assert (
+            player.app.context.history.rank(player.app.screen.record)[1] == len(player.records) > least_kept
+        )
     [aside] = path.parent.glob("fangkuai-damaged-*.db")
     assert aside.read_bytes() == content
 
@@ -149,7 +152,7 @@ def test_a_full_disk_is_told_once_and_all_is_saved_when_there_is_room_again(path
         assert [message[:13] for message in player.messages()] == ["Saving failed"]
         store.flush(10)
         store._file.writer.execute("PRAGMA max_page_count = 100000")
-        player.app.change("grid", False)
+        player.app.context.preferences.change("grid", False)
     with closing(Database(path)) as store:
         assert store.count("game/") == 3
 
@@ -157,16 +160,16 @@ def test_a_full_disk_is_told_once_and_all_is_saved_when_there_is_room_again(path
 @pytest.mark.parametrize("prefix", ["save/", "part/", "game/", "settings"])
 def test_one_value_that_will_not_open_is_set_aside_and_the_rest_stay(tmp_path, prefix):
     player = Player(tmp_path)
-    store = player.app.store
-    player.app.change("das_ms", 80)
+    store = player.app.context.store
+    player.app.context.preferences.change("das_ms", 80)
     player.start(), player.lose(), player.start(), player.press("Space")
     [(key, value)] = store.scan(prefix, 1)
     store.write({key: value[:-9]})
     later = Player(tmp_path, store)
-    later.choose(later.labels[0]), later.app.go(), later.choose("Records")
+    later.choose(later.labels[0]), later.app.follow(GoHome()), later.choose("Records")
     assert "set aside" in later.view.toast
     assert store.scan("aside/") and value[:-9] in dict(store.scan("")).values()
-    assert (store.count("game/"), later.app.settings.das_ms) == {
+    assert (store.count("game/"), later.app.context.settings.das_ms) == {
         "game/": (0, 80),
         "settings": (1, 160),
     }.get(prefix, (1, 80))
@@ -175,8 +178,8 @@ def test_one_value_that_will_not_open_is_set_aside_and_the_rest_stay(tmp_path, p
 def test_a_save_writes_no_more_late_in_a_game_than_early(tmp_path):
     player, sizes = Player(tmp_path), []
     player.start("zen")
-    write = player.app.store.write
-    player.app.store.write = lambda changes, guard: (
+    write = player.app.context.store.write
+    player.app.context.store.write = lambda changes, guard: (
         sizes.append(sum(map(len, changes.values()))),
         write(changes, guard),
     )
@@ -310,30 +313,37 @@ def test_a_file_that_an_update_takes_over_is_written_no_more(path):
 @pytest.mark.parametrize("by_first_release", [False, True])
 def test_newer_values_work_again_after_an_update(tmp_path, by_first_release):
     player = Player(tmp_path)
-    store = player.app.store
-    player.app.change("das_ms", 80)
+    store = player.app.context.store
+    player.app.context.preferences.change("das_ms", 80)
     player.start(), player.lose(), player.start(), player.press("Space")
     for number, (key, value) in enumerate(store.scan("game/") + store.scan("save/") + store.scan("settings")):
         store.write(
             {
                 key: None,
                 f"aside/{number}/{key}" if by_first_release else key: value.replace(
-                    '"version":1', '"version":99'
+                    '"version":2', '"version":99'
                 ),
             }
         )
 
     older = Player(tmp_path, store)
-    older.app.change("grid", False), older.choose("Records")
+    older.app.context.preferences.change("grid", False), older.choose("Records")
     assert by_first_release or older.messages() == [
         "Some data is from a newer Fangkuai. It will be back when you update."
     ]
-    assert (older.records, older.app.settings.das_ms) == ([], 160)
+    assert (older.records, older.app.context.settings.das_ms) == ([], 160)
 
-    store.write({key: value.replace('"version":99', '"version":1') for key, value in store.scan("")})
+    store.write({key: value.replace('"version":99', '"version":2') for key, value in store.scan("")})
     updated = Player(tmp_path, store)
-    assert (updated.labels[0], updated.app.settings.das_ms, store.scan("aside/")) == ("Continue", 80, [])
-    assert (updated.app.history.rank(*updated.records), updated.app.history.mend().games) == ((1, 1), 1)
+    assert (updated.labels[0], updated.app.context.settings.das_ms, store.scan("aside/")) == (
+        "Continue",
+        80,
+        [],
+    )
+    assert (updated.app.context.history.rank(*updated.records), updated.app.context.history.mend().games) == (
+        (1, 1),
+        1,
+    )
 
 
 @pytest.mark.parametrize("prefix", ["rank/", "recent/", "totals"])

@@ -73,7 +73,7 @@ def an_evening(home, seed, fault, step, confirmed):
         session = player.start("zen", seed=seed)
         player.press("Space", "Space", "Escape")
         if player.view.page.items[-1].value == "The game is saved":
-            confirmed.send(("save", session.progress.id))
+            confirmed.send(("save", session.facts.id))
         with suppress(FangkuaiError):
             player.import_(OTHER_EXPORT)
             confirmed.send(("game", json.loads(OTHER_EXPORT.read_bytes())["games"][0]["record"]["id"]))
@@ -95,14 +95,14 @@ def live_through(home, seed, fault, step):
 def in_backup(home):
     data = json.loads((home / "backup.json").read_bytes())
     games = {("game", game["record"]["id"]) for game in data["games"] if game["replay"]}
-    return games | {("save", save["head"]["progress"]["id"]) for save in data["saves"]}
+    return games | {("save", save["head"]["facts"]["id"]) for save in data["saves"]}
 
 
 def stored(home):
     """What opens and plays. It checks that each game is listed and ranked once."""
     with closing(Database(home / "fangkuai.db")) as store:
         player = Player(home, store)
-        history, records = player.app.history, player.records
+        history, records = player.app.context.history, player.records
         listed = [record.id for table in history.tables() for record in history.recent(table, 999)]
         ranked = [record.id for table in history.tables() for record in history.best(table, 999)]
         assert sorted(listed) == [record.id for record in records]
@@ -111,13 +111,13 @@ def stored(home):
         found, starts = set(), []
         for record in records:
             with suppress(FangkuaiError):
-                [replay, *_] = history.recording(record)[0]
+                [replay, *_] = history.recording(record).rounds[0].replays
                 found.add(("game", record.id)), starts.append((record.mode, replay.verify().setup.seed))
         for head in autosave.saved_games(store):
-            if opened := autosave.open_save(store, head.progress.id):
+            if opened := autosave.open_save(store, head.facts.id):
                 (
-                    found.add(("save", head.progress.id)),
-                    starts.append((head.mode, opened[1].games[0].setup.seed)),
+                    found.add(("save", head.facts.id)),
+                    starts.append((head.mode, opened[1].game.setup.seed)),
                 )
         assert len(starts) == len(set(starts))
         return found

@@ -33,18 +33,26 @@ def assert_whole(player):
     app = player.app
     assert sorted((r.mode, r.ranked, r.score, r.stats.pieces) for r in player.records) == FINISHED
     for record in player.records:
-        rounds = [[replay.verify() for replay in players] for players in app.history.recording(record)]
+        rounds = [
+            [replay.verify() for replay in each.replays]
+            for each in app.context.history.recording(record).rounds
+        ]
         assert sum(games[0].score for games in rounds) == record.score
-    assert (app.history.mend().games, len(app.history.tables())) == (7, 6)
-    assert app.history.best_at(app.modes["marathon"]).score == 1952
-    chosen = app.settings
-    assert (chosen.name, chosen.das_ms, chosen.theme, app.key_for("hard_drop")) == ("小明", 80, "light", "Q")
-    assert (app.modes["narrow"].width, app.strip[0].tiles) == (6, 3)
+    assert (app.context.history.mend().games, len(app.context.history.tables())) == (7, 6)
+    assert app.context.history.best_at(app.context.modes["marathon"]).score == 1952
+    chosen = app.context.settings
+    assert (chosen.name, chosen.das_ms, chosen.theme, app.context.keys.key_for("hard_drop")) == (
+        "小明",
+        80,
+        "light",
+        "Q",
+    )
+    assert (app.context.modes["narrow"].width, app.theming.strip[0].tiles) == (6, 3)
     unfinished = {}
-    for head in autosave.saved_games(app.store):
-        session = autosave.open_save(app.store, head.progress.id)[1]
-        games = [replay.verify() for players in session.recording() for replay in players]
-        unfinished[head.mode] = (len(games), session.games[0].pieces, session.games[0].incoming)
+    for head in autosave.saved_games(app.context.store):
+        session = autosave.open_save(app.context.store, head.facts.id)[1]
+        games = [replay.verify() for each in session.match.recording().rounds for replay in each.replays]
+        unfinished[head.mode] = (len(games), session.game.pieces, session.game.incoming)
     assert unfinished == {"zen": (1, 59, 0), "versus": (4, 3, 17), "narrow": (1, 1, 0)}
     assert player.messages() == []
 
@@ -64,9 +72,9 @@ def test_it_passes_whole_through_an_export(player, tmp_path):
 def test_its_unfinished_games_play_on_to_a_replay_that_verifies(player, labels):
     player.choose(*labels, "Continue", "Resume"), player.wait(1300), player.press("Space"), player.wait(3000)
     player.press("Escape"), player.choose("End the game", "End the game")
-    recording = player.app.history.recording(player.app.screen.record)
-    assert all(replay.verify().pieces for players in recording for replay in players)
-    assert len(autosave.saved_games(player.app.store)) == 2
+    recording = player.app.context.history.recording(player.app.screen.record)
+    assert all(replay.verify().pieces for each in recording.rounds for replay in each.replays)
+    assert len(autosave.saved_games(player.app.context.store)) == 2
 
 
 @pytest.mark.parametrize("as_an_editor_saves_it", [False, True])
@@ -78,7 +86,11 @@ def test_its_export_opens_whole(tmp_path, as_an_editor_saves_it):
     player = Player(tmp_path)
     assert "Games: 1. Unfinished: 1. Files: 1." in player.import_(tmp_path / "all.json")
     [record] = player.records
-    assert (record.name, player.app.settings.das_ms, player.app.modes["narrow"].width) == ("小明", 80, 6)
-    assert len(player.app.history.recording(record)) == 3
+    assert (record.name, player.app.context.settings.das_ms, player.app.context.modes["narrow"].width) == (
+        "小明",
+        80,
+        6,
+    )
+    assert len(player.app.context.history.recording(record).rounds) == 3
     player.choose("Continue")
     assert (player.game.rules.name, player.game.pieces) == ("sprint", 3)

@@ -24,8 +24,8 @@ def copies(tmp_path):
 
 
 def kept(player):
-    player.app.store.flush(10)
-    saves = [head.progress.stats.pieces for head in autosave.saved_games(player.app.store)]
+    player.app.context.store.flush(10)
+    saves = [head.players[0].figures.pieces for head in autosave.saved_games(player.app.context.store)]
     return saves, len(player.records)
 
 
@@ -44,6 +44,16 @@ def test_it_cannot_be_ended_twice(copies):
     second.choose("Continue", "End the game", "End the game")
     first.choose("End the game")
     assert first.screen == "Moved" and kept(first) == ([], 1)
+
+
+def test_a_pause_does_not_say_saved_of_a_game_that_has_moved_and_its_key_is_not_taken_for_the_next_page(
+    copies,
+):
+    first, second = copies
+    first.app.suspend("focus", False), first.press("Escape")
+    second.choose("Continue"), kept(second)
+    first.wait(1), first.press("Enter")
+    assert first.screen == "Moved"
 
 
 def test_a_copy_that_plays_on_unawares_gives_way_and_can_take_the_game_back(copies):
@@ -65,7 +75,7 @@ def test_a_game_that_was_discarded_in_another_copy_stays_so(copies):
 
 def test_a_save_whose_parts_the_store_lost_is_whole_again_after_a_pause(copies):
     first, _ = copies
-    store = first.app.store
+    store = first.app.context.store
     store.write(dict.fromkeys(dict(store.scan("part/"))))
     first.app.suspend("focus", False), first.press("Escape"), first.choose("Menu", "Continue")
     assert first.game.pieces == 1
@@ -75,7 +85,9 @@ def continue_and_play(path, together):
     with closing(Database(path)) as store:
         player = Player(path.parent, store)
         player.view, together.wait()
-        player.choose("Continue"), player.press("Enter"), player.wait(1300), player.press("Space", "Space")
+        player.choose("Continue"), player.press("Enter"), player.wait(1300)
+        if player.screen == "Play":  # On the page that says it has moved, Space would take it back.
+            player.press("Space", "Space")
         player.app.close()
         assert store.problems == [] and "Damaged" not in player.view.toast
 
@@ -94,6 +106,13 @@ def test_two_processes_that_continue_at_the_same_moment_leave_one_sound_game(tmp
         [copy.start() for copy in copies], [copy.join() for copy in copies]
         with closing(Database(path)) as store:
             [head] = autosave.saved_games(store)
-            played = autosave.open_save(store, head.progress.id)[1].recording()[0][0].verify().pieces
+            played = (
+                autosave.open_save(store, head.facts.id)[1]
+                .match.recording()
+                .rounds[0]
+                .replays[0]
+                .verify()
+                .pieces
+            )
         assert [copy.exitcode for copy in copies] == [0, 0] and played >= pieces + 2
         pieces = played

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fangkuai.frontends.terminal.keys import CONTROL, LONGEST_PASTE, Decoder, Focus, Key
+from fangkuai.frontends.terminal.keys import CONTROL, LONGEST_PASTE, Decoder, Focus, KeyEvent
 from fangkuai.frontends.terminal.repeats import Repeats
 
 GRANTED = "\x1b[?31u"
@@ -18,30 +18,30 @@ def decode(*chunks):
 @pytest.mark.parametrize(
     ("sent", "event"),
     [
-        ("x", Key("KeyX", text="x")),
-        ("X", Key("KeyX", text="X")),
-        ("/", Key("Slash", text="/")),
-        ("明", Key("", text="明")),
-        ("\r", Key("Enter")),
-        ("\x7f", Key("Backspace")),
-        ("\x03", Key("KeyC", chord=CONTROL)),
-        ("\x1bx", Key("KeyX", chord=2, text="x")),
-        ("\x1b[D", Key("ArrowLeft")),
-        ("\x1bOA", Key("ArrowUp")),
-        ("\x1b[1;5C", Key("ArrowRight", chord=CONTROL)),
-        ("\x1b[6~", Key("PageDown")),
-        ("\x1b[23~", Key("F11")),
+        ("x", KeyEvent("KeyX", text="x")),
+        ("X", KeyEvent("KeyX", text="X")),
+        ("/", KeyEvent("Slash", text="/")),
+        ("明", KeyEvent("", text="明")),
+        ("\r", KeyEvent("Enter")),
+        ("\x7f", KeyEvent("Backspace")),
+        ("\x03", KeyEvent("KeyC", chord=CONTROL)),
+        ("\x1bx", KeyEvent("KeyX", chord=2, text="x")),
+        ("\x1b[D", KeyEvent("ArrowLeft")),
+        ("\x1bOA", KeyEvent("ArrowUp")),
+        ("\x1b[1;5C", KeyEvent("ArrowRight", chord=CONTROL)),
+        ("\x1b[6~", KeyEvent("PageDown")),
+        ("\x1b[23~", KeyEvent("F11")),
         ("\x1b[O", Focus(False)),
-        ("\x1b[200~a\x1b[Db\n\x1b[201~", Key("", text="a\x1b[Db")),
-        (GRANTED + "\x1b[D", Key("ArrowLeft", "down")),
-        (GRANTED + "\x1b[1;129:3D", Key("ArrowLeft", "up")),  # With Num Lock on.
-        (GRANTED + "\x1b[27u", Key("Escape", "down")),
-        (GRANTED + "\x1b[57441;2u", Key("ShiftLeft", "down")),
-        (GRANTED + "\x1b[57421u", Key("Numpad9", "down")),
-        (GRANTED + "\x1b[119::122;;119u", Key("KeyZ", "down", text="w", label="w")),  # AZERTY.
-        (GRANTED + "\x1b[0;;23567:26126u", Key("", "down", text="小明")),
-        (GRANTED + "x", Key("KeyX", text="x")),  # From an input method, so no release will follow.
-        ("\x1b[?1u\x1b[D", Key("ArrowLeft")),  # The protocol, but without releases.
+        ("\x1b[200~a\x1b[Db\n\x1b[201~", KeyEvent("", text="a\x1b[Db")),
+        (GRANTED + "\x1b[D", KeyEvent("ArrowLeft", "down")),
+        (GRANTED + "\x1b[1;129:3D", KeyEvent("ArrowLeft", "up")),  # With Num Lock on.
+        (GRANTED + "\x1b[27u", KeyEvent("Escape", "down")),
+        (GRANTED + "\x1b[57441;2u", KeyEvent("ShiftLeft", "down")),
+        (GRANTED + "\x1b[57421u", KeyEvent("Numpad9", "down")),
+        (GRANTED + "\x1b[119::122;;119u", KeyEvent("KeyZ", "down", text="w", label="w")),  # AZERTY.
+        (GRANTED + "\x1b[0;;23567:26126u", KeyEvent("", "down", text="小明")),
+        (GRANTED + "x", KeyEvent("KeyX", text="x")),  # From an input method, so no release will follow.
+        ("\x1b[?1u\x1b[D", KeyEvent("ArrowLeft")),  # The protocol, but without releases.
     ],
 )
 def test_input_reads_the_same_however_it_is_split(sent, event):
@@ -52,7 +52,7 @@ def test_a_lone_escape_is_the_key_once_nothing_follows():
     decoder = Decoder()
     assert not list(decoder.feed("\x1b"))
     assert decoder.is_waiting
-    assert decoder.expire() == [Key("Escape")]
+    assert decoder.expire() == [KeyEvent("Escape")]
     assert not decoder.is_waiting
 
 
@@ -62,14 +62,14 @@ def test_reports_are_not_keys():
 
 def test_a_huge_paste_is_cut_short_and_presses_nothing():
     assert decode("\x1b[200~", *["x " * 2000] * 50, "\x1b[20", "1~") == [
-        Key("", text="x " * (LONGEST_PASTE // 2))
+        KeyEvent("", text="x " * (LONGEST_PASTE // 2))
     ]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from([*"\x1b[O;:?u~A0İ\x00", "\x1b[", "9" * 30, "55296"])))
 def test_no_noise_stops_the_keys_after_it(noise):
-    assert decode("".join(noise), "~", "\x1b[D")[-1] == Key("ArrowLeft")
+    assert decode("".join(noise), "~", "\x1b[D")[-1] == KeyEvent("ArrowLeft")
 
 
 def acted_on(presses):
@@ -78,7 +78,7 @@ def acted_on(presses):
     for milliseconds, code in presses:
         if repeats.due and repeats.due <= milliseconds * 1000:
             keys += repeats.expire()
-        keys += repeats.sift(Key(code), milliseconds * 1000, ["Space"])
+        keys += repeats.sift(KeyEvent(code), milliseconds * 1000, ["Space"])
     return [key.code for key in [*keys, *repeats.expire()]]
 
 

@@ -1,4 +1,4 @@
-"""Key releases, in a real kitty with real key events."""
+"""KeyEvent releases, in a real kitty with real key events."""
 
 import re
 import shlex

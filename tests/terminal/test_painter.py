@@ -8,10 +8,11 @@ from wcwidth import wcswidth
 
 from fangkuai import Board, Rules
 from fangkuai.app.themes import THEMES, palette
-from fangkuai.frontends.terminal.canvas import Canvas, changes, shorten
-from fangkuai.frontends.terminal.colors import FILLED, TRUE_COLOR, basic
-from fangkuai.frontends.terminal.painter import FLASH_TIME, Painter
-from fangkuai.frontends.terminal.tiles import MARKS
+from fangkuai.frontends.terminal.display import Display
+from fangkuai.render.cells.canvas import Canvas, changes, shorten
+from fangkuai.render.cells.colors import FILLED, TRUE_COLOR, basic
+from fangkuai.render.cells.painter import FLASH_TIME
+from fangkuai.render.cells.tiles import MARKS
 
 USUAL = (80, 24)
 INK = ("#FFFFFF", "#000000", 0)
@@ -23,7 +24,7 @@ def player(tmp_path):
 
 
 def paint(player, depth=0, size=USUAL):
-    return Painter(player.app, depth).paint(size)
+    return Display(player.app, depth).paint(size)
 
 
 def filled(canvas):
@@ -35,10 +36,10 @@ def filled(canvas):
 def test_every_screen_draws_whole_at_any_size(tmp_path, language):
     player = terminal_player(tmp_path, language)
     kinds = [(USUAL, TRUE_COLOR), (USUAL, 0), ((68, 18), 16), ((81, 25), 256), ((200, 70), TRUE_COLOR)]
-    painters = [Painter(player.app, depth) for _size, depth in kinds]
+    painters = [Display(player.app, depth) for _size, depth in kinds]
     for name in tour(player):
         view = player.view
-        player.app.happenings.clear()
+        player.app.context.outbox.events.clear()
         for painter, (size, depth) in zip(painters, kinds, strict=True):
             canvas = painter.paint(size)
             text = str(canvas)
@@ -61,15 +62,16 @@ def test_every_screen_draws_whole_at_any_size(tmp_path, language):
 def test_the_focus_stays_in_sight_down_every_list(player, size):
     for name in tour(player):
         if name in ("home", "classics", "review", "records", "keys", "handling"):
-            painter, first = Painter(player.app, 0), player.view.focus
-            for focus in [*range(len(player.labels)), *reversed(range(len(player.labels))), first]:
-                player.app.screen.point(focus)
-                assert player.labels[focus] in filled(painter.paint(size)), name
+            painter, first = Display(player.app, 0), player.view.focus
+            for key in ["ArrowDown"] * len(player.labels) + ["ArrowUp"] * len(player.labels):
+                player.press(key)
+                assert player.labels[player.view.focus] in filled(painter.paint(size)), name
+            player.app.screen.point(first)
 
 
 def test_a_long_text_scrolls_to_its_end_and_back(player):
     player.choose("Help")
-    painter = Painter(player.app, 0)
+    painter = Display(player.app, 0)
     top = str(painter.paint(USUAL))
     player.press(*["PageDown"] * 9)
     assert "After a game" in str(painter.paint(USUAL))
@@ -114,7 +116,7 @@ def test_waiting_garbage_shows_on_the_rim(player):
 
 
 def test_the_colorblind_theme_marks_each_shape(player):
-    player.app.change("theme", "colorblind")
+    player.app.context.preferences.change("theme", "colorblind")
     player.start(board=Board.parse("IJLOSTZ..."))
     floor = str(paint(player, TRUE_COLOR)).split("\n")[21].partition("▐")[2]
     assert set(re.findall("..", floor[:14])) == set(MARKS[:7])
@@ -128,10 +130,10 @@ def test_sixteen_colors_tell_the_pieces_apart():
 
 @pytest.mark.parametrize(("reduced", "flashes"), [("off", True), ("on", False)])
 def test_a_lock_flashes_briefly_unless_motion_is_reduced(player, reduced, flashes):
-    player.app.change("reduced_motion", reduced)
+    player.app.context.preferences.change("reduced_motion", reduced)
     player.start()
     player.wait(410)
-    painter = Painter(player.app, TRUE_COLOR)
+    painter = Display(player.app, TRUE_COLOR)
     player.press("Space")
     at_once = painter.paint(USUAL)
     assert (painter.wait == FLASH_TIME) == flashes
@@ -142,7 +144,7 @@ def test_a_lock_flashes_briefly_unless_motion_is_reduced(player, reduced, flashe
 def test_a_move_sends_only_the_cells_that_changed(player):
     player.start(queue="O")
     player.wait(2500)
-    painter = Painter(player.app, 0)
+    painter = Display(player.app, 0)
     before = painter.paint(USUAL)
     assert painter.paint(USUAL) is before
     player.press("ArrowLeft")

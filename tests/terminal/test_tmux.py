@@ -67,7 +67,7 @@ def test_play_kill_and_continue(tmux):
         game.tap(next(a for a in game.rules.actions if a.value == action))
     cells = {(x, y) for x, y, _letter in game.board.cells()}
     tmux.expect(lambda screen: stack(screen) == cells)
-    until(lambda: [head.progress.stats.pieces for head in saved(tmux.folder)] == [2])
+    until(lambda: [head.players[0].figures.pieces for head in saved(tmux.folder)] == [2])
     tmux.game.kill()
     tmux.expect("Killed")
     tmux.launch(NO_COLOR="1")
@@ -76,6 +76,20 @@ def test_play_kill_and_continue(tmux):
     assert not stack(tmux.expect("Resume"))
     tmux.press("Enter")
     tmux.expect(lambda screen: stack(screen) == cells)
+
+
+def test_a_held_retry_key_is_not_a_second_press(tmux):
+    start(tmux), tmux.press("Space", "Escape"), tmux.expect("The game is saved")
+    tmux.press("Up", "Enter"), tmux.expect("Continue"), tmux.press("Enter"), tmux.expect("Resume")
+    tmux.press("Enter"), tmux.expect(stack), tmux.press("r"), tmux.expect("again to start over")
+    time.sleep(0.2)
+    tmux(
+        "send-keys",
+        "r",
+        *[word for _ in range(10) for word in (";", "run", "-d", "0.025", ";", "send-keys", "r")],
+    )
+    tmux.press("Escape"), tmux.expect("Resume")
+    assert [head.players[0].figures.pieces for head in saved(tmux.folder)] == [1]
 
 
 def test_quit_restores_the_terminal(tmux):

@@ -3,6 +3,7 @@
 from player import Player
 
 from fangkuai import Board, Rules
+from fangkuai.app.navigation import Close, GoHome
 from fangkuai.app.screens import play
 
 STACK = "L........./I.......OO/IZZZ....OO/IJJZZ...SJ/IJOO...SSJ/IJOOL..SJJ/XXXXXXXX.X"
@@ -13,17 +14,17 @@ def terminal_player(folder, language="en"):
 
 
 def choose(player, index):
-    player.app.screen.choose(index % len(player.labels))
+    player.app.follow(player.app.screen.choose(index % len(player.labels)))
 
 
 def tour(player):
     """Yields a name while each screen shows."""
     app = player.app
-    app.change("name", "小明 Lee")
+    app.context.preferences.change("name", "小明 Lee")
     yield "home"
     choose(player, 1)
     yield "mode"
-    app.go()
+    app.follow(GoHome())
     choose(player, 7)
     yield "classics"
     player.start(countdown=False)
@@ -74,19 +75,19 @@ def tour(player):
     player.press("Escape")
     choose(player, 3)
     yield "name"
-    app.go()
+    app.follow(GoHome())
     choose(player, -4)
     yield "records"
-    app.go()
+    app.follow(GoHome())
     choose(player, -2)
     yield "help"
-    app.go()
+    app.follow(GoHome())
     choose(player, -3)
     yield "settings"
     for name, index in (("keys", 2), ("handling", 3), ("look", 4), ("files", -1)):
         choose(player, index)
         player.press("ArrowDown")
         yield name
-        app.pop()
+        app.follow(Close())
     choose(player, -2)
     yield "toast"

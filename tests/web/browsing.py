@@ -23,19 +23,25 @@ FLAGS = [
 IN_THE_PAGE = """
 import json
 from fangkuai import *
+from fangkuai.app import starting
+from fangkuai.app.navigation import Begin, GoHome
 from fangkuai.app.screens import play
-from fangkuai.records.session import Session
-from fangkuai.scene.ops import Text
-app, stage = bridge.app, bridge.stage
+from fangkuai.storage.session import Session
+from fangkuai.render.pixels.ops import Text
+app, stage, context = bridge.app, bridge.stage, bridge.app.context
 
 def game():
-    return next(s for s in reversed(app.stack) if isinstance(s, play.Play)).session.games[0]
+    return next(s for s in reversed(app.stack) if isinstance(s, play.Play)).session.game
 
 def start(mode, **keywords):
-    app.go(play.Play(app, Session.start(Game(mode, **{"seed": 1, **keywords}).setup), beats=0))
+    game = Game(mode, **{"seed": 1, **keywords})
+    app.follow(Begin(Session.begin(game.rules, game.setup, starting.me(app.context)), beats=0))
+
+def tiles():
+    return app.theming.strip and app.theming.strip[0].tiles
 
 def texts():
-    ops = reversed(stage.ops)  # A button is painted before a hint that has the same words.
+    ops = reversed(stage.scene.ops)  # A button is painted before a hint that has the same words.
     return {op.text: (op.x + op.w / 2, op.y + op.h / 2) for op in ops if isinstance(op, Text)}
 """
 KEYS = {"left": "ArrowLeft", "right": "ArrowRight", "cw": "KeyX", "ccw": "KeyZ", "hard_drop": "Space"}
@@ -133,7 +139,7 @@ class Tab:
 
     def start(self, mode="marathon", **keywords):
         self.run(f"start({mode!r}, **{keywords!r})")
-        self.until("app.screen.running")
+        self.until("app.screen.phase.name == 'RUNNING'")
 
     def press(self, *codes):
         for code in codes:

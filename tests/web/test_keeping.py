@@ -9,12 +9,12 @@ from PIL import Image
 from player import Player
 from web.browsing import Tab
 
+from fangkuai import Replay
 from fangkuai.frontends.web import runtime, site
-from fangkuai.records.replay import read_recording, write_recording
 
-GAMES = "sorted(record.id for record in app.history.all())"
+GAMES = "sorted(record.id for record in context.history.all())"
 ONLY_SETTINGS = "Object.keys(localStorage).every(key => key === 'fangkuai/settings')"
-SPY_ON_PROBLEMS = "told = []; app.tell = lambda message, urgent=False: told.append(message)"
+SPY_ON_PROBLEMS = "told = []; context.outbox.tell = lambda message, urgent=False: told.append(message)"
 
 
 def finish_a_game(tab):
@@ -25,7 +25,7 @@ def finish_a_game(tab):
 
 
 def open_file(tab, path):
-    tab.run("app.go()")
+    tab.run("app.follow(GoHome())")
     tab.click("Settings")
     with tab.page.expect_file_chooser() as chooser:
         tab.click("Open a file")
@@ -42,10 +42,10 @@ def test_two_tabs_share_and_a_closed_tab_loses_nothing(visit, server):
     first = visit()
     second = Tab(first.page.context, server.url)
     ids = sorted([finish_a_game(first), finish_a_game(second)])
-    first.run("app.change('theme', 'light')")
-    second.until("app.settings.theme == 'light'")
-    second.run("app.change('name', 'Ann')")
-    first.until("app.settings.name == 'Ann' and app.settings.theme == 'light'")
+    first.run("context.preferences.change('theme', 'light')")
+    second.until("context.settings.theme == 'light'")
+    second.run("context.preferences.change('name', 'Ann')")
+    first.until("context.settings.name == 'Ann' and context.settings.theme == 'light'")
     for tab in (first, second):
         tab.until(f"{GAMES} == {ids}")
     second.page.wait_for_function(ONLY_SETTINGS)
@@ -58,10 +58,16 @@ def test_two_tabs_share_and_a_closed_tab_loses_nothing(visit, server):
     ids = sorted([*ids, finish_a_game(first)])
     first.page.close()
     third = Tab(first.page.context, server.url)
-    assert third.get(f"[{GAMES}, app.history.mend().games, app.store.count('save/')]") == [ids, 3, 0]
+    assert third.get(f"[{GAMES}, context.history.mend().games, context.store.count('save/')]") == [
+        ids,
+        3,
+        0,
+    ]
     third.page.wait_for_function(ONLY_SETTINGS)
     third.reload()
-    assert third.get("[app.history.recording(r)[0][0].verify().pieces for r in app.history.all()]") == [
+    assert third.get(
+        "[context.history.recording(r).rounds[0].replays[0].verify().pieces for r in context.history.all()]"
+    ) == [
         1,
         1,
         1,
@@ -77,13 +83,13 @@ def test_full_storage_is_told_once_and_a_finished_game_is_still_kept(visit):
     }""")
     tab.start()
     tab.press("Space", "Space", "Escape")
-    assert tab.get("[game().pieces, app.store.count('save/')]") == [2, 1]
+    assert tab.get("[game().pieces, context.store.count('save/')]") == [2, 1]
     tab.click("End the game")
     (message,) = (message for message in tab.get("told") if "may delete" not in message)
     assert "Saving failed" in message and "QuotaExceededError" in message
     tab.page.wait_for_timeout(300)
     tab.reload()
-    assert tab.get(f"[len({GAMES}), app.store.count('save/')]") == [1, 0]
+    assert tab.get(f"[len({GAMES}), context.store.count('save/')]") == [1, 0]
 
 
 def test_play_goes_on_where_storage_is_blocked(visit):
@@ -98,16 +104,25 @@ def test_play_goes_on_where_storage_is_blocked(visit):
     assert tab.get("app.view().page.body[0].text") == "Not saved"
 
 
+def test_an_export_fails_while_the_database_cannot_be_read(visit):
+    tab = visit(
+        script="IDBObjectStore.prototype.getAll = () => { throw new DOMException('', 'UnknownError') }"
+    )
+    tab.click("Settings"), tab.run("app.follow(app.screen.choose(len(app.screen.page.items) - 3))")
+    tab.until("not app.busy")
+    assert "cannot read the browser's storage (UnknownError)" in tab.get("app.view().page.body[0].text")
+
+
 def test_files_pass_between_browser_and_desktop(visit, tmp_path):
     (tmp_path / "skins").mkdir()
     Image.new("RGB", (40, 20), "#FF00FF").save(tmp_path / "skins" / "pink.png")
     desktop = Player(tmp_path)
-    desktop.app.change("skin", "pink.png")
+    desktop.app.context.preferences.change("skin", "pink.png")
     desktop.start()
     desktop.lose()
-    (record,) = desktop.app.history.all()
+    (record,) = desktop.app.context.history.all()
     desktop.export(tmp_path / "all.json")
-    (tmp_path / "replay.json").write_text(write_recording(desktop.app.history.recording(record)))
+    (tmp_path / "replay.json").write_text(desktop.app.context.history.recording(record).dumps())
     (tmp_path / "窄.toml").write_text('extends = "marathon"\nwidth = 6')
     (tmp_path / "child.toml").write_text('extends = "窄"', encoding="utf-8")
     (tmp_path / "bad.png").write_bytes(b"no picture")
@@ -117,7 +132,7 @@ def test_files_pass_between_browser_and_desktop(visit, tmp_path):
 
     def tile_color():
         tab.start(queue="O")
-        x, y = tab.get("[stage.first_well.x + stage.first_well.w * 0.45, stage.first_well.bottom - 15]")
+        x, y = tab.get("[(well := stage.scene.boards.first_well).x + well.w * 0.45, well.bottom - 15]")
         tab.run("game().tap(Action.HARD_DROP)")
         script = (
             "([x, y]) => [...document.querySelector('canvas').getContext('2d').getImageData(x, y, 1, 1).data]"
@@ -125,22 +140,22 @@ def test_files_pass_between_browser_and_desktop(visit, tmp_path):
         return tab.page.evaluate(script, [x, y])[:3]
 
     open_file(tab, tmp_path / "all.json")
-    tab.until(f"{GAMES} == [{record.id!r}] and app.strip")
+    tab.until(f"{GAMES} == [{record.id!r}] and app.theming.strip")
     assert tile_color() == [255, 0, 255]
     open_file(tab, tmp_path / "bad.png")
-    tab.until("'not a PNG or BMP picture' in ' '.join(app._messages)")
+    tab.until("'not a PNG or BMP picture' in ' '.join(context.outbox._messages)")
     open_file(tab, [tmp_path / "窄.toml", tmp_path / "green.bmp"])
-    tab.until("app.settings.skin == 'green.bmp'")
+    tab.until("context.settings.skin == 'green.bmp'")
     tab.reload()
     open_file(tab, tmp_path / "child.toml")
-    tab.until("'child' in app.modes and app.modes['child'].width == 6")
+    tab.until("'child' in context.modes and context.modes['child'].width == 6")
     assert tile_color() == [0, 255, 0]
     open_file(tab, tmp_path / "replay.json")
     tab.until("type(app.screen).__name__ == 'Viewer'")
 
     played = finish_a_game(tab)
-    assert read_recording(download(tab, "Replay", "More", "Save as a file"))[0][0].verify().pieces == 1
-    tab.run("app.go()")
+    assert Replay.loads(download(tab, "Replay", "More", "Save as a file")).verify().pieces == 1
+    tab.run("app.follow(GoHome())")
     (tmp_path / "back.json").write_text(download(tab, "Settings", "Export everything"))
     other = Player(tmp_path / "other")
     assert "Files: 4" in other.import_(tmp_path / "back.json")
@@ -161,13 +176,13 @@ def test_all_that_the_first_release_stored_opens_whole(visit):
         json.loads((DATA / "version-1-storage" / "browser.json").read_bytes()),
     )
     tab.reload()
-    replayed = "sum(players[0].verify().score for players in app.history.recording(r))"
-    assert sorted(tab.get(f"[(r.mode, r.score, {replayed}) for r in app.history.all()]")) == [
+    replayed = "sum(played.replays[0].verify().score for played in context.history.recording(r).rounds)"
+    assert sorted(tab.get(f"[(r.mode, r.score, {replayed}) for r in context.history.all()]")) == [
         [mode, score, score]
         for mode, score in (("marathon", 734), ("marathon", 1952), ("narrow", 216), ("versus", 2032))
     ]
-    chosen = "app.settings.name, app.settings.das_ms, app.strip[0].tiles, app.modes['narrow'].width"
-    assert tab.get(f"[{chosen}, app.history.best_at(app.modes['marathon']).score]") == [
+    chosen = "context.settings.name, context.settings.das_ms, tiles(), context.modes['narrow'].width"
+    assert tab.get(f"[{chosen}, context.history.best_at(context.modes['marathon']).score]") == [
         "小明",
         80,
         3,
@@ -175,8 +190,8 @@ def test_all_that_the_first_release_stored_opens_whole(visit):
         1952,
     ]
     for mode, pieces in (("Zen", 59), ("Versus", 3)):
-        tab.run("app.go()"), tab.click(mode, "Continue")
-        assert tab.get("[game().pieces, app.store.count('aside/')]") == [pieces, 0]
+        tab.run("app.follow(GoHome())"), tab.click(mode, "Continue")
+        assert tab.get("[game().pieces, context.store.count('aside/')]") == [pieces, 0]
 
 
 def test_a_game_that_is_won_in_a_second_tab_has_moved_from_the_first(visit, server):
@@ -185,10 +200,9 @@ def test_a_game_that_is_won_in_a_second_tab_has_moved_from_the_first(visit, serv
     second = Tab(first.page.context, server.url)
     second.click("Continue", "End the game", "End the game")
     first.until(f"len({GAMES}) == 1")
-    first.press("Enter")
-    assert first.get("app.view().page.title") == "This game has moved"
+    first.until("app.view().page.title == 'This game has moved'")
     first.reload()
-    assert first.get(f"[len({GAMES}), app.store.count('save/')]") == [1, 0]
+    assert first.get(f"[len({GAMES}), context.store.count('save/')]") == [1, 0]
 
 
 def test_files_are_added_replaced_and_removed_for_every_tab_and_for_good(visit, server, tmp_path):
@@ -204,13 +218,11 @@ def test_files_are_added_replaced_and_removed_for_every_tab_and_for_good(visit, 
         if number == 7:
             first.until("type(app.screen).__name__ == 'Confirm'"), first.click("Replace")
         for tab in (first, second):
-            tab.until(
-                f"'a' in app.modes and app.strip and app.modes['a'].width == app.strip[0].tiles == {number}"
-            )
+            tab.until(f"'a' in context.modes and context.modes['a'].width == tiles() == {number}")
     first.click("Your files", "a.toml"), first.press("ArrowDown", "Enter")
-    second.until("'a' not in app.modes")
+    second.until("'a' not in context.modes")
     first.reload()
-    assert (first.get("app.host.files.names()"), second.get("told")) == (
+    assert (first.get("context.host.files.names()"), second.get("told")) == (
         ["modes/base.toml", "skins/strip.png"],
         [],
     )

@@ -9,7 +9,7 @@ from web.browsing import KEYS, LAN_NAME, PHONE, good_play
 from fangkuai import Game, Replay, read_fumen
 from fangkuai.bot import Bot
 from fangkuai.frontends.desktop import painter
-from fangkuai.scene import ops
+from fangkuai.render.pixels import ops
 
 POSITION = "[str(game().board), game().next, game().held, game().score, game().piece.kind]"
 COLUMN = "min(x for x, _ in game().piece.cells)"
@@ -40,7 +40,7 @@ def picture(tab):
 def test_keys_play_and_a_reload_continues(visit):
     tab = visit(**PHONE)
     tab.press("Enter")
-    tab.until("app.screen.running")
+    tab.until("app.screen.phase.name == 'RUNNING'")
     column = tab.get(COLUMN)
     tab.press("ArrowLeft", "Control+ArrowLeft")
     assert tab.get(COLUMN) == column - 1
@@ -56,7 +56,7 @@ def test_keys_play_and_a_reload_continues(visit):
     tab.click("Continue")
     assert tab.get(POSITION) == before
     tab.click("Resume")
-    tab.until("app.screen.running")
+    tab.until("app.screen.phase.name == 'RUNNING'")
     tab.press("Space")
     assert tab.get("game().pieces") == 3
 
@@ -65,16 +65,16 @@ def test_keys_play_and_a_reload_continues(visit):
     assert not is_prevented(tab, code="F5", key="F5")
     assert tab.get("game().pieces") == 3
     is_prevented(tab, code="KeyZ", key="w")
-    assert tab.get("app.label('KeyZ')") == "W"
+    assert tab.get("context.keys.label('KeyZ')") == "W"
 
 
 def test_fingers_play_scroll_and_type(visit):
     tab = visit(**PHONE, device_scale_factor=2, locale="zh-CN")
     assert tab.page.evaluate("document.querySelector('canvas').width") == 780
     tab.tap("开始游戏")
-    tab.until("app.screen.running")
+    tab.until("app.screen.phase.name == 'RUNNING'")
     tab.start(queue="TTTTTT")
-    cell = tab.get("stage.first_well.w") / 20
+    cell = tab.get("stage.scene.boards.first_well.w") / 20
 
     tab.stroke((150, 300), (150 + 2 * cell, 300), 0.2)
     assert tab.get(COLUMN) == 5
@@ -94,11 +94,11 @@ def test_fingers_play_scroll_and_type(visit):
     assert tab.get("game().pieces") == 3
     assert tab.page.evaluate("[visualViewport.scale, scrollX, scrollY]") == [1, 0, 0]
 
-    tab.run("app.go()")
+    tab.run("app.follow(GoHome())")
     tab.page.set_viewport_size({"width": 844, "height": 390})
     tab.devtools.send("Emulation.setSafeAreaInsetsOverride", {"insets": {"left": 200}})
     tab.page.set_viewport_size({"width": 844, "height": 380})
-    tab.until("stage.ops[0][2:4] == (1688, 760)")
+    tab.until("stage.scene.ops[0][2:4] == (1688, 760)")
     assert min(x for x, _ in tab.get("texts()").values()) > 400
     tab.tap("设置")
     tab.tap("你的名字")
@@ -108,7 +108,7 @@ def test_fingers_play_scroll_and_type(visit):
     tab.page.keyboard.insert_text("小明")
     tab.page.keyboard.type(" mx")  # M is also the key for mute.
     tab.press("Backspace", "Enter")
-    assert tab.get("[app.settings.name, app.settings.mute]") == ["小明 m", False]
+    assert tab.get("[context.settings.name, context.settings.mute]") == ["小明 m", False]
     assert tab.page.evaluate("document.activeElement.id") != "entry"
 
     _, before = tab.place_of("语言")
@@ -119,9 +119,9 @@ def test_fingers_play_scroll_and_type(visit):
 
 def test_sound_pads_focus_and_rest(visit):
     tab = visit(script=COUNTERS, reduced_motion="reduce")
-    assert tab.get("app.reduced_motion")
+    assert tab.get("context.preferences.reduced_motion")
     tab.page.emulate_media(reduced_motion="no-preference")
-    tab.until("not app.reduced_motion")
+    tab.until("not context.preferences.reduced_motion")
     tab.start()
     tab.press("ArrowRight")
     tab.page.wait_for_function("counts.loops === 1", polling=30)
@@ -140,12 +140,12 @@ def test_sound_pads_focus_and_rest(visit):
 
     tab.page.keyboard.down("ArrowRight")
     tab.page.evaluate("dispatchEvent(new Event('blur'))")
-    assert tab.get("[stage.wait, list(game().clock.down), app.volumes[1]]") == [None, [], 0]
+    assert tab.get("[stage.wait, list(game().clock.down), app.frame().volumes[1]]") == [None, [], 0]
     before = tab.page.evaluate("counts")
     tab.page.wait_for_timeout(500)
     assert tab.page.evaluate("counts") == before
     tab.page.evaluate("dispatchEvent(new Event('focus'))")
-    tab.until("app.screen.running")
+    tab.until("app.screen.phase.name == 'RUNNING'")
 
     tab.press("ArrowLeft")
     saved = tab.page.evaluate("JSON.stringify(localStorage)")
@@ -154,10 +154,10 @@ def test_sound_pads_focus_and_rest(visit):
         document.dispatchEvent(new Event("visibilitychange"));
     }""")
     assert tab.page.evaluate("JSON.stringify(localStorage)") != saved
-    tab.run("app.suspend('hidden', False); app.go()")
+    tab.run("app.suspend('hidden', False); app.follow(GoHome())")
 
     tab.page.set_viewport_size({"width": 600, "height": 260})
-    tab.until("stage.ops[0].h == 260")
+    tab.until("stage.scene.ops[0].h == 260")
     assert "Classics" not in tab.get("texts()")
     tab.page.mouse.move(100, 100)
     tab.page.mouse.wheel(0, 900)
@@ -166,7 +166,7 @@ def test_sound_pads_focus_and_rest(visit):
     tab.press("F11")
     tab.page.wait_for_function("document.fullscreenElement")
     tab.page.evaluate("document.exitFullscreen()")
-    tab.until("not app.settings.fullscreen")
+    tab.until("not context.settings.fullscreen")
 
 
 def test_checksums_and_pictures_agree_with_the_desktop(visit):
@@ -188,7 +188,7 @@ def test_checksums_and_pictures_agree_with_the_desktop(visit):
     # What the patches have left on the canvas is what a whole frame would paint.
     tab.run("app.update = lambda now: None")
     patched = picture(tab)
-    tab.run("stage.repaint()")
+    tab.run("stage.scene.repaint()")
     assert max(high for _, high in ImageChops.difference(patched, picture(tab)).getextrema()) < 8
 
     scene = """[
@@ -201,7 +201,9 @@ def test_checksums_and_pictures_agree_with_the_desktop(visit):
         Text(260, 240, 360, 84, "方块 AV 12", 60, True, "#FFFFFF", 1),
         Stamp(300, 360, 80, 70, Sprite(120, 90, [Rect(0, 0, 120, 90, "#FFFF00", 40)]), 0.5, 40, 20),
     ]"""
-    tab.run(f"from fangkuai.scene.ops import *\nstage.frame = lambda: [(Box(0, 0, 640, 480), {scene})]")
+    tab.run(
+        f"from fangkuai.render.pixels.ops import *\nstage.frame = lambda: [(Box(0, 0, 640, 480), {scene})]"
+    )
     surface = pygame.Surface((640, 480))
     painter.paint(surface, [(ops.Box(0, 0, 640, 480), eval(scene, vars(ops).copy()))])
     desktop = Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
@@ -223,7 +225,7 @@ def test_it_works_over_plain_http(visit, server):
     assert str(read_fumen(tab.page.evaluate("pasted"))[0].board) == tab.get("str(game().board)")
     tab.click("End the game")
     tab.reload()
-    assert tab.get("len([*app.history.all()])") == 1
+    assert tab.get("len([*context.history.all()])") == 1
 
 
 def test_the_browsers_back_closes_a_screen_and_pauses_a_game(visit):

@@ -21,7 +21,7 @@ from fangkuai import FangkuaiError
 from fangkuai.frontends.web import publish, runtime, site
 from fangkuai.frontends.web.inside.frames import Frames
 from fangkuai.frontends.web.server import Server
-from fangkuai.scene.ops import Box, Rect, Sprite
+from fangkuai.render.pixels.ops import Box, Rect, Sprite
 
 
 def get(port, path, **headers):

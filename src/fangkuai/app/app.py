@@ -1,27 +1,27 @@
-"""The whole game as a front end sees it: input and time go in, and a view and sounds come out."""
+"""The whole game as a front end sees it: input and time go in, and frames come out."""
 
 import time
-from collections import deque
-from collections.abc import Collection
-from dataclasses import replace
-from typing import Any, Literal
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
-from ..engine.errors import FangkuaiError
-from ..engine.events import Event
-from ..engine.tables import NEVER
-from ..modes import Rules
-from ..modes.catalog import Catalog
+from ..engine.kernel.tables import NEVER
 from ..storage import recovery
-from ..storage.history import History
-from ..storage.settings import change_settings
-from . import bindings, settings, skins, texts, wording
+from ..storage.autosave import Autosave
+from . import bindings, files, wording
+from .context import Context
+from .frame import Extent, Frame, Theming
 from .host import Host
-from .screen import PageScreen, Press, Screen
+from .keyboard import Device, Press
+from .live_game import LiveGame
+from .navigation import Begin, Close, GoHome, Next, Quit, Resume
+from .page_screen import PageScreen
+from .screen import Open, Replace, Screen
 from .screens.home import Home
+from .screens.pause import Pause
+from .screens.play import Play
 from .slips import Slips
 from .texts import _
-from .themes import THEMES, Theme
-from .view import View
+from .view import Page, Paragraph, View
 
 LONGEST_LAG = 500_000
 """If a front end wakes later than this, it was frozen, and the game does not run on without the player."""
@@ -30,63 +30,45 @@ WARNED_KEY = "warned-of-clearing"
 
 
 class App:
-    """Call `update` with the time before each batch of input, then show `view`, and sleep for `wait`."""
+    """Call `update` with the time before each batch of input, then show a `frame`, and sleep for `wait`."""
 
     def __init__(self, host: Host) -> None:
-        self.host = host
-        self.store = host.store
         recovery.put_in_order(host.store)
-        self.history = History(host.store)
-        self.settings = settings.load(host.store)
-        self.now = 0
-        """Microseconds that the app has run."""
-        self.device: Literal["keyboard", "pad", "touch"] = "touch" if host.touch else "keyboard"
-        self.has_room = True
-        """Whether the front end shows a field that only decorates a page."""
+        self.context = Context(host)
         self.finished = False
-        self.sounds: deque[str] = deque(maxlen=16)
-        """Names in `assets/sounds`, for the front end to take and play."""
-        self.happenings: deque[tuple[int, Event]] = deque(maxlen=256)
-        """Each field's key with its events, for the scene to take and give effects."""
         self.suspensions: set[str] = set()
-        self.modes = Catalog(host.files.folder / "modes")
         self.slips = Slips()
-        self.strip: tuple[skins.Strip, int | None] | None = None
-        """The player's own tiles, if they are chosen and sound."""
+        self.stack: list[Screen] = []
         self._origin: int | None = None
         self._down: dict[tuple[str, int | None], Screen | None] = {}
         """Each key that is down, with the screen that heard it go down."""
-        self._messages: deque[str] = deque(maxlen=8)
-        self._message_ends = NEVER
         self._has_asked = False
-        self.stack: list[Screen] = []
-        self._apply_settings()
-        self.push(Home(self))
+        self._show([Home(self.context)])
 
     # Time
 
     def update(self, now: int) -> None:
         """`now` is microseconds on any clock that never goes back."""
+        context = self.context
         if self._origin is None:
             self._origin = now
-        elapsed = max(0, now - self._origin - self.now)
+        elapsed = max(0, now - self._origin - context.now)
         if elapsed > LONGEST_LAG:
-            lost = max(0, elapsed - max(0, self._due - self.now) - LONGEST_LAG)
+            lost = max(0, elapsed - max(0, self._due - context.now) - LONGEST_LAG)
             self._origin, elapsed = self._origin + lost, elapsed - lost
-        self.now += elapsed
-        if self.now >= self._message_ends:
-            self._next_message()
+        context.now += elapsed
+        context.outbox.update(context.now)
         if not self.suspensions:
-            self.screen.tick(elapsed)
+            self.follow(self.screen.tick(elapsed))
 
     @property
     def wait(self) -> int | None:
         """Microseconds from the last `update` until the view next changes with no input, if it ever does."""
-        return None if (due := self._due) >= NEVER else max(0, due - self.now)
+        return None if (due := self._due) >= NEVER else max(0, due - self.context.now)
 
     @property
     def _due(self) -> int:
-        return min(self._message_ends, NEVER if self.suspensions else self.screen.due)
+        return min(self.context.outbox.due, NEVER if self.suspensions else self.screen.due)
 
     @property
     def busy(self) -> bool:
@@ -96,7 +78,7 @@ class App:
     def think(self) -> None:
         stop = time.perf_counter() + self.screen.thinking_seconds
         while self.busy and time.perf_counter() < stop:
-            self.screen.think()
+            self.follow(self.screen.think())
 
     def suspend(self, reason: str, holds: bool) -> None:
         """The system's pause, for "focus" or any reason of a front end's. It is apart from the player's."""
@@ -106,12 +88,12 @@ class App:
             self._down.clear()
             self.screen.leave()
         elif was_suspended and not self.suspensions:
-            self.screen.enter()
+            self.follow(self.screen.enter())
 
     def close(self) -> None:
         """Save all that is open. The front end calls this however it ends."""
         self.suspend("closed", True)
-        self.go()
+        self.follow(GoHome())
 
     # Input
 
@@ -120,6 +102,7 @@ class App:
 
         Returns whether it was a press of one of the game's keys, which the platform should then leave alone.
         """
+        context = self.context
         if not down:
             self._down.pop((code, pad), None)
             self.screen.release(code, pad)
@@ -127,25 +110,23 @@ class App:
         if chord and not code.startswith(MODIFIERS) and not self._plays_with_modifier():
             return False
         # The Enter of a phone's own keyboard, in a text field, does not make its owner a keyboard player.
-        self.use(self.device if self.screen.takes_any_key else "keyboard" if pad is None else "pad")
+        self.use(context.keys.device if self.screen.takes_any_key else "keyboard" if pad is None else "pad")
         press = Press(code, pad, repeat=(code, pad) in self._down)
         if not press.repeat:
-            self._down[code, pad] = None if self.slips.is_key(self.now, code) else self.screen
-        switches = bindings.switches(self.host.abilities)
+            self._down[code, pad] = None if self.slips.is_key(context.now, code) else self.screen
+        switches = bindings.switches(context.host.abilities)
         switch = None if self.screen.takes_any_key else self.screen.shortcut(press, switches)
         if switch and not press.repeat:
-            self.change(switch, not getattr(self.settings, switch))
-            if switch == "mute":
-                self.tell(_("Sound off") if self.settings.mute else _("Sound on"), urgent=True)
+            self._flip(switch)
         elif not switch and not self.suspensions and self._down[code, pad] is self.screen:
-            self.screen.press(press)
-        return self.command(press, bindings.COMMANDS) is not None
+            self.follow(self.screen.press(press))
+        return context.keys.command(press, bindings.COMMANDS) is not None
 
-    def use(self, device: Literal["keyboard", "pad", "touch"]) -> None:
+    def use(self, device: Device) -> None:
         """Note what the player plays with. Any input also shows that the app has the focus."""
         self.suspend("focus", False)
-        if device != self.device:
-            self.device = device
+        if device != self.context.keys.device:
+            self.context.keys.device = device
             self.screen.refresh()
 
     def type(self, text: str) -> None:
@@ -153,29 +134,61 @@ class App:
         if (page := self.page_screen) and page.page.entry:
             page.retype(page.page.entry.text + text)
 
-    def command(self, key: Press, among: Collection[str]) -> str | None:
-        """Which of some commands a single player has bound a key to."""
-        return bindings.command_for(
-            key.code, self.settings.keymap("solo" if key.pad is None else "pad"), among
-        )
+    def back(self) -> None:
+        self.follow(self.screen.back())
 
-    @property
-    def keymap_name(self) -> str:
-        """Of what a single player plays with."""
-        return "pad" if self.device == "pad" else "solo"
+    def open_files(self, paths: Sequence[Path]) -> None:
+        """Take in whatever the player picked, or dropped on the window."""
+        screens = files.open_files(self.context, paths)
+        self.screen.refresh()
+        for screen in screens:
+            self.follow(Open(screen))
 
-    def key_for(self, command: str, keymap: str = "") -> str:
-        """The label of a command's first key."""
-        codes = self.settings.keymap(keymap or self.keymap_name).get(command)
-        return self.label(codes[0]) if codes else ""
-
-    def label(self, code: str) -> str:
-        return bindings.key_label(code, self.host.key_label)
+    def _flip(self, switch: str) -> None:
+        context = self.context
+        context.preferences.change(switch, not getattr(context.settings, switch))
+        self.screen.refresh()
+        if switch == "mute":
+            context.outbox.tell(_("Sound off") if context.settings.mute else _("Sound on"), urgent=True)
 
     def _plays_with_modifier(self) -> bool:
-        held = [code for code, _pad in self._down if code.startswith(MODIFIERS)]
-        keymaps = map(self.settings.keymap, bindings.DEFAULTS)
-        return any(code in codes for keymap in keymaps for codes in keymap.values() for code in held)
+        return any(
+            code.startswith(MODIFIERS) and self.context.keys.is_bound(code) for code, _pad in self._down
+        )
+
+    # Output
+
+    @property
+    def theming(self) -> Theming:
+        return self.context.preferences.theming(touch=self.context.keys.device == "touch")
+
+    def view(self) -> View:
+        if self.suspensions and self.screen.hides_unwatched:
+            words = Paragraph(_("Play goes on when you come back."))
+            view = View(Page(_("Paused"), (words,), has_back=False))
+        else:
+            view = self.screen.view()
+        hints = () if self.context.keys.device == "touch" else view.hints
+        return view._replace(toast=self.context.outbox.message, hints=hints)
+
+    def frame(self, measure: Callable[[View], Extent | None] | None = None) -> Frame:
+        """The view, and all that has happened since the last frame. A page scrolls as far as it measures."""
+        view, outbox, problems = self.view(), self.context.outbox, self.context.store.problems
+        while problems:
+            outbox.tell(wording.problem(problems.pop(0)))
+            view = view._replace(toast=outbox.message)
+        if (screen := self.page_screen) and measure and (extent := measure(view)):
+            screen.scroll.settle(extent, is_first_item=view.focus == 0)
+            view = view._replace(scroll=round(screen.scroll.top))
+        events, sounds = tuple(outbox.events), frozenset(outbox.sounds)
+        outbox.events.clear()
+        outbox.sounds.clear()
+        return Frame(view, self.theming, self.context.now, events, sounds, self._volumes)
+
+    @property
+    def _volumes(self) -> tuple[float, float]:
+        chosen, plays = self.context.settings, self.screen.has_music and not self.suspensions
+        return (0, 0) if chosen.mute else ((chosen.sound / 100) ** 1.5, (chosen.music / 100) ** 1.5 * plays)
 
     # Screens
 
@@ -188,129 +201,56 @@ class App:
         """The top screen, if it has items to point at and choose."""
         return self.screen if isinstance(self.screen, PageScreen) else None
 
-    def view(self) -> View:
-        view = self.screen.view()
-        while self.store.problems:
-            self.tell(wording.problem(self.store.problems.pop(0)))
-        hints = () if self.device == "touch" else view.hints
-        return view._replace(toast=self._messages[0] if self._messages else "", hints=hints)
+    def follow(self, following: Next | None) -> None:
+        """Do what a screen has returned."""
+        if following and (stack := self._stack_after(following)):
+            self._show(stack, following)
 
-    def push(self, *screens: Screen) -> None:
-        self.show(*self.stack, *screens)
+    def _stack_after(self, following: Next) -> list[Screen]:
+        """Empty if it stays as it is."""
+        context, home = self.context, self.stack[0]
+        match following:
+            case Open(screen):
+                return [*self.stack, screen]
+            case Close(screens):
+                return self.stack[:-screens]
+            case Replace(screen):
+                return [home, screen]
+            case GoHome():
+                return [home]
+            case Begin(session, beats):
+                return [home, Play(context, LiveGame(context, session), beats)]
+            case Resume(game_id) if autosave := Autosave.resume(context.store, game_id):
+                live = LiveGame(context, autosave.session, autosave)
+                return [home, Play(context, live), Pause(context, live)]
+            case Resume() if not context.store.problems:
+                context.outbox.tell(_("That game has been finished or discarded elsewhere."), urgent=True)
+            case Quit():
+                self.finished = True
+        return []
 
-    def pop(self) -> None:
-        self.show(*self.stack[:-1] or self.stack)
-
-    def go(self, *screens: Screen) -> None:
-        """Close all but the menu, and open these above it."""
-        self.show(self.stack[0], *screens)
-
-    def show(self, *stack: Screen) -> None:
+    def _show(self, stack: list[Screen], cause: Next | None = None) -> None:
         if self.stack and not self.suspensions:
             self.screen.leave()
-        closed, self.stack = [screen for screen in self.stack if screen not in stack], list(stack)
+        closed, self.stack = [screen for screen in self.stack if screen not in stack], stack
         for screen in closed:
             screen.close()
-        self.slips.screen_opened(self.now)
+        self.slips.screen_opened(self.context.now, cause.late_keys if cause else None)
         self.screen.refresh()
         if not self.suspensions:
-            self.screen.enter()
+            self.follow(self.screen.enter())
         self._protect_storage()
 
     def _protect_storage(self) -> None:
         """Between games, and only when there is something to lose, since a browser may ask the player."""
-        if (
-            not self._has_asked
-            and self.page_screen
-            and (self.store.scan("game/", 1) or self.store.scan("save/", 1))
-        ):
+        store = self.context.store
+        if not self._has_asked and self.page_screen and (store.scan("game/", 1) or store.scan("save/", 1)):
             self._has_asked = True
-            self.host.ask_to_keep(refused=self._warn_of_clearing)
+            self.context.host.ask_to_keep(refused=self._warn_of_clearing)
 
     def _warn_of_clearing(self) -> None:
-        if self.store.get(WARNED_KEY) is None:
-            self.store.write({WARNED_KEY: ""})
-            self.tell(
+        if self.context.store.get(WARNED_KEY) is None:
+            self.context.store.write({WARNED_KEY: ""})
+            self.context.outbox.tell(
                 _("This browser may delete your games. To keep them, use Settings > Export everything.")
             )
-
-    # What screens ask for
-
-    def play(self, *sounds: str) -> None:
-        self.sounds += sounds
-
-    def tell(self, message: str, urgent: bool = False) -> None:
-        """Show a message for a while. An urgent one answers a key, and goes before any that wait."""
-        message = texts.printable(message)
-        if urgent and self._messages:
-            self._messages[0] = message
-        elif message not in self._messages:
-            self._messages.append(message)
-        if self._messages[0] is message:
-            self._message_ends = self.now + _reading_time(message)
-
-    def _next_message(self) -> None:
-        self._messages.popleft()
-        self._message_ends = self.now + _reading_time(self._messages[0]) if self._messages else NEVER
-
-    def change(self, name: str, value: Any) -> None:
-        """Set a setting, and store it at once."""
-        if value != getattr(self.settings, name):
-            setattr(self.settings, name, value)
-            change_settings(self.store, {name: value})
-            self._apply_settings(with_skin=name == "skin")
-            self.screen.refresh()
-
-    def reload(self) -> None:
-        """Read the settings and the player's files again. Full screen stays as this window has it."""
-        self.modes.refresh()
-        self.settings = replace(settings.load(self.store), fullscreen=self.settings.fullscreen)
-        self._apply_settings()
-        self.screen.refresh()
-
-    def _apply_settings(self, with_skin: bool = True) -> None:
-        chosen = self.settings
-        texts.use(self.host.language if chosen.language == "auto" else chosen.language)
-        if with_skin:
-            is_own = chosen.skin not in settings.SKINS and "pixels" in self.host.abilities
-            self.strip = skins.pick(self.host, chosen.skin) if is_own else None
-
-    def remembered(self, mode: Rules) -> Rules:
-        """A mode with the options that the player last chose, as far as it still has them."""
-        last = self.settings.options.get(mode.name, {})
-        valid = {
-            name: choice
-            for name, choice in last.items()
-            if name in mode.options and choice in mode.choices(name)
-        }
-        try:
-            return mode if valid.items() <= mode.chosen.items() else mode.choose(**valid)
-        except FangkuaiError:
-            return mode
-
-    # How it looks and sounds
-
-    @property
-    def theme(self) -> Theme:
-        return THEMES[self.settings.theme]
-
-    @property
-    def reduced_motion(self) -> bool:
-        return (
-            self.host.reduced_motion
-            if self.settings.reduced_motion == "auto"
-            else self.settings.reduced_motion == "on"
-        )
-
-    @property
-    def volumes(self) -> tuple[float, float]:
-        """Of the effects and the music, from 0 to 1. At 0 the music should pause."""
-        chosen = self.settings
-        if chosen.mute:
-            return 0, 0
-        plays = self.screen.has_music and not self.suspensions
-        return (chosen.sound / 100) ** 1.5, (chosen.music / 100) ** 1.5 * plays
-
-
-def _reading_time(message: str) -> int:
-    return min(9_000_000, 1_500_000 + 50_000 * len(message))

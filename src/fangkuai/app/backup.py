@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from ..disk import whole_file
-from ..engine.errors import FangkuaiError
-from ..records.stream import Stream
+from ..errors import FangkuaiError
+from ..formats.stream import Stream
 from ..steps import Job
 from ..storage.exporting import export_all
 from ..storage.importing import import_all, lost_here, until_saved

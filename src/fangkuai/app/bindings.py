@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from ..engine.handling import Action
-from ..engine.rules import Rules
+from ..modes import Rules
 from .texts import _, later
 
 Keymap = dict[str, tuple[str, ...]]
@@ -57,6 +57,10 @@ KEYMAP_LABELS = {
     "right": later("Two players: right"),
     "pad": later("Gamepad"),
 }
+
+SIDES = ("left", "right")
+SHARED = ("pause", "retry", "mute", "fullscreen")
+"""The commands of a single player's keyboard that still work between two people."""
 
 MENU_KEYS = {
     code: command
@@ -114,7 +118,7 @@ def switches(abilities: Collection[str]) -> set[str]:
 
 
 def all_commands(abilities: Collection[str]) -> set[str]:
-    return COMMANDS.keys() - _SWITCHES.keys() | switches(abilities)
+    return (COMMANDS.keys() - _SWITCHES.keys()) | switches(abilities)
 
 
 def commands_of(rules: Rules) -> set[str]:
@@ -128,12 +132,34 @@ def command_for(code: str, keymap: Keymap, among: Collection[str]) -> str | None
 
 
 def rebind(keymap: Keymap, command: str, code: str) -> Keymap:
-    """Make a key a command's first, and take it from any other. A key that it has already is removed."""
+    """Make a key a command's first. A key that it has already is removed, unless it is the only one."""
     others = tuple(key for key in keymap[command] if key != code)
     keys = others if others and code in keymap[command] else (code, *others)[:MOST_KEYS]
-    return {name: tuple(key for key in codes if key != code) for name, codes in keymap.items()} | {
-        command: keys
-    }
+    return keymap | {command: keys}
+
+
+def without(keymap: Keymap, command: str, code: str) -> Keymap:
+    return keymap | {command: tuple(key for key in keymap[command] if key != code)}
+
+
+def uses_of(code: str, name: str, keymaps: dict[str, Keymap]) -> list[tuple[str, str]]:
+    """The keymap and the command of each use of a key that is live while the named keymap is."""
+    together = {"solo": SHARED, **dict.fromkeys(SIDES, COMMANDS)} if name in SIDES else {name: COMMANDS}
+    found = ((other, command_for(code, keymaps[other], among)) for other, among in together.items())
+    return [(other, command) for other, command in found if command]
+
+
+def rivals(code: str, name: str, command: str, keymaps: dict[str, Keymap]) -> list[tuple[str, str]]:
+    """The uses that a key must lose, if it is to be a command's."""
+    among = [name, SIDES[0]] if name == "solo" and command in SHARED else [name]
+    uses = dict.fromkeys(use for each in among for use in uses_of(code, each, keymaps))
+    return [use for use in uses if use != (name, command)]
+
+
+def clashes(keymaps: dict[str, Keymap]) -> list[str]:
+    """The keys that have more than one use between two people."""
+    codes = dict.fromkeys(code for side in SIDES for codes in keymaps[side].values() for code in codes)
+    return [code for code in codes if len(uses_of(code, SIDES[0], keymaps)) > 1]
 
 
 def merged(default: Keymap, mine: Keymap, theirs: Keymap) -> Keymap:

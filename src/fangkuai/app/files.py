@@ -1,86 +1,59 @@
-"""Files going out to the player and coming in: replays, exports, rule files and skins."""
+"""Files that need a screen: an export, and whatever the player opens."""
 
-import time
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..disk import write_whole
-from ..engine.errors import FangkuaiError
-from ..engine.game import Game
-from ..records import documents
-from ..records.fumen import write_fumen
-from ..records.replay import read_recording
-from ..records.stream import Stream
+from ..errors import FangkuaiError
+from ..formats import documents
+from ..formats.stream import Stream
+from ..match.recording import Recording
 from ..steps import Job
 from ..storage.export_file import envelope
 from ..storage.own_files import name_for
 from . import backup
+from .context import Context
+from .downloads import new_download
+from .navigation import Next
+from .screen import Open, Screen
 from .screens.own_files import add_files
 from .screens.transfer import Transfer
+from .screens.viewer import Viewer
 from .texts import _
-
-if TYPE_CHECKING:
-    from .app import App
 
 OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".webp", ".heic", ".avif", ".tif", ".tiff", ".svg")
 
 
-def hand_over(app: "App", subject: str, text: str) -> None:
-    try:
-        write_whole(path := _new_download(app, subject), text.encode())
-        app.tell(_("Saved as {place}", place=app.host.deliver(path)), urgent=True)
-    except OSError as error:
-        app.tell(_("Cannot save the file: {reason}", reason=error.strerror), urgent=True)
-
-
-def export(app: "App") -> None:
+def export(context: Context) -> Next:
     def work() -> Job[list[str]]:
-        path = _new_download(app, "export")
-        lines = yield from backup.export_to(app.store, app.host.files, path)
-        return [_("Saved as {place}", place=app.host.deliver(path)), *lines]
+        path = new_download(context, "export")
+        lines = yield from backup.export_to(context.store, context.host.files, path)
+        return [_("Saved as {place}", place=context.host.deliver(path)), *lines]
 
-    app.push(Transfer(app, _("Export everything"), work()))
-
-
-def copy_fumen(app: "App", game: Game) -> None:
-    try:
-        app.host.copy(write_fumen(game.board))
-        app.tell(_("The board is on the clipboard, as a fumen code."), urgent=True)
-    except FangkuaiError as error:
-        app.tell(_("Cannot copy the board: {reason}", reason=error), urgent=True)
+    return Open(Transfer(context, _("Export everything"), work()))
 
 
-def open_files(app: "App", paths: Sequence[Path]) -> None:
-    """Take in whatever the player picked or dropped on the window."""
-    add_files(app, [path for path in paths if name_for(path)])
+def open_files(context: Context, paths: Sequence[Path]) -> list[Screen]:
+    """Take in rule files, skins, replays and exports. Returns the screens that they need."""
+    screens: list[Screen] = [*filter(None, [add_files(context, [path for path in paths if name_for(path)])])]
     for path in (path for path in paths if not name_for(path)):
         try:
-            _open_document(app, path)
+            screens.append(_open_document(context, path))
         except FangkuaiError as error:
-            app.tell(_("Cannot open {name}: {reason}", name=path.name, reason=error), urgent=True)
+            context.outbox.tell(_("Cannot open {name}: {reason}", name=path.name, reason=error), urgent=True)
+    return screens
 
 
-def _new_download(app: "App", subject: str) -> Path:
-    safe = "".join(character if character.isalnum() else "-" for character in subject[:40])
-    app.host.downloads.mkdir(parents=True, exist_ok=True)
-    return app.host.downloads / f"fangkuai-{safe}-{time.strftime('%Y%m%d-%H%M%S')}.json"
-
-
-def _open_document(app: "App", path: Path) -> None:
-    from .screens.viewer import Viewer
-
+def _open_document(context: Context, path: Path) -> Screen:
     if path.suffix.lower() in OTHER_PICTURES:
         raise FangkuaiError(_("tiles must be a PNG or BMP picture"))
     with closing(Stream.open(path)) as stream:
         kind, _rest = documents.unwrap(envelope(stream), "replay", "match", "export")
     if kind != "export":
-        app.push(Viewer(app, read_recording(documents.read_file(path))))
-        return
+        return Viewer(context, Recording.loads(documents.read_file(path)))
 
     def work() -> Job[list[str]]:
         with closing(Stream.open(path)) as stream:
-            return (yield from backup.import_from(app.store, app.host.files, stream))
+            return (yield from backup.import_from(context.store, context.host.files, stream))
 
-    app.push(Transfer(app, _("Import"), work()))
+    return Transfer(context, _("Import"), work())

@@ -16,7 +16,7 @@ FLICK_SPEED, FLICK_DISTANCE, FLICK_TIME = 14.0, 1.2, 110_000
 HOLD_DISTANCE = 1.8
 
 
-class Stroke:
+class Gesture:
     """One finger, from where it lands until it lifts."""
 
     def __init__(self, x: float, y: float, now: int) -> None:

@@ -1,16 +1,16 @@
 """The numbers beside a well, chosen by what the mode's rules make count."""
 
-from ..engine import scoring
-from ..engine.game import Game
-from ..engine.tables import NEVER
-from ..records.stats import Stats
+from ..engine.kernel import scoring
+from ..engine.kernel.tables import NEVER
+from ..game import Game
+from ..match.figures import Figures
 from . import texts
 from .texts import _
 from .view import Stat
 
 
 def numbers(
-    game: Game, step: int, stats: Stats | None = None, best: Stats | None = None
+    game: Game, step: int, figures: Figures | None = None, best: Figures | None = None
 ) -> tuple[tuple[Stat, ...], tuple[Stat, ...]]:
     """The main figures and the minor ones. Times move in whole `step`s while the game runs."""
     rules = game.rules
@@ -23,12 +23,12 @@ def numbers(
     )
     score = Stat(_("Score"), f"{game.score:,}")
     minor = [Stat(_("Pieces / s"), texts.rate(game.pieces, max(shown, 1_000_000)))]
-    if stats and rules.finesse:
-        minor.append(Stat(_("Finesse"), texts.percent(stats.finesse)))
+    if figures and rules.finesse and not rules.rounds:
+        minor.append(Stat(_("Finesse"), texts.percent(figures.finesse)))
     if rules.rounds:
-        return (Stat(_("Sent"), str(game.attack)), lines), (*minor, time)
+        return (Stat(_("Sent"), str(figures.sent) if figures else "–"), lines), (*minor, time)
     if rules.rank_by == "time":
-        return (time, lines._replace(progress=done / goal if goal else None), *_pace(stats, best)), tuple(
+        return (time, lines._replace(progress=done / goal if goal else None), *_pace(figures, best)), tuple(
             minor
         )
     if rules.goal_seconds:
@@ -67,12 +67,12 @@ def _level(game: Game) -> Stat:
     )
 
 
-def _pace(stats: Stats | None, best: Stats | None) -> tuple[Stat, ...]:
+def _pace(figures: Figures | None, best: Figures | None) -> tuple[Stat, ...]:
     """At the latest line, how far ahead of the best game or behind it."""
-    if not (stats and best and best.splits):
+    if not (figures and best and best.splits):
         return ()
-    line = min(len(stats.splits), len(best.splits)) - 1
+    line = min(len(figures.splits), len(best.splits)) - 1
     if line < 0:
         return (Stat(_("Pace"), "–"),)
-    behind = stats.splits[line] - best.splits[line]
+    behind = figures.splits[line] - best.splits[line]
     return (Stat(_("Pace"), texts.gap(behind), "bad" if behind > 0 else "good"),)

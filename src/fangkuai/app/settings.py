@@ -5,11 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, NamedTuple
 
-from ..engine.errors import FangkuaiError
 from ..engine.handling import Handling
-from ..engine.rules import Text
-from ..engine.schema import Between, Pattern, decode, refuse
+from ..errors import FangkuaiError
 from ..modes import DEFAULT
+from ..schema import Between, OneLine, Pattern, decode, invalid
 from ..storage.settings import change_settings, read_settings
 from ..storage.store import Store
 from . import texts
@@ -32,7 +31,7 @@ SKINS = {
 _HANDLING = Handling()
 
 
-class Setting(NamedTuple):
+class Offer(NamedTuple):
     """How a setting is offered."""
 
     section: str
@@ -46,7 +45,7 @@ class Setting(NamedTuple):
 
 
 def _offer(default: Any, *about: Any, **more: Any) -> Any:
-    return field(default=default, metadata={"offer": Setting(*about, **more)})
+    return field(default=default, metadata={"offer": Offer(*about, **more)})
 
 
 def _switch(default: bool, section: str, label: str, needs: str = "") -> Any:
@@ -71,9 +70,7 @@ def _delay(default: float, label: str, values: Sequence[int], detail: str) -> An
 
 
 def _language_name(language: str) -> str:
-    return (
-        _("Automatic") if language == "auto" else texts.catalog(language).get(texts.OWN_NAME, texts.OWN_NAME)
-    )
+    return _("Automatic") if language == "auto" else texts.translations(language).gettext(texts.OWN_NAME)
 
 
 @dataclass
@@ -115,7 +112,7 @@ class Settings:
     )
 
     theme: str = _choice("look", later("Theme"), {name: theme.label for name, theme in THEMES.items()})
-    skin: Text = _choice("look", later("Tiles"), SKINS, "pixels")
+    skin: OneLine = _choice("look", later("Tiles"), SKINS, "pixels")
     grid: bool = _switch(True, "look", later("Grid lines"))
     effects: int = _share(70, "look", later("Effects"), "pixels")
     reduced_motion: str = _choice(
@@ -127,7 +124,7 @@ class Settings:
     music: int = _share(50, "sound", later("Music"), "sound")
     mute: bool = _switch(False, "sound", later("Mute"), "sound")
 
-    name: Text = ""
+    name: OneLine = ""
     keys: dict[str, dict[str, tuple[Code, ...]]] = field(default_factory=dict)
     """The keymaps that the player has changed."""
     options: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -145,7 +142,7 @@ class Settings:
         return {command: changed.get(command, codes) for command, codes in DEFAULTS[name].items()}
 
 
-OFFERS: dict[str, Setting] = {item.name: item.metadata["offer"] for item in fields(Settings) if item.metadata}
+OFFERS: dict[str, Offer] = {item.name: item.metadata["offer"] for item in fields(Settings) if item.metadata}
 
 
 def load(store: Store) -> Settings:
@@ -194,5 +191,5 @@ def _checked(name: str, data: object) -> Any:
     value = decode(Settings.__annotations__[name], data, name)
     # A skin may be a file of the player's.
     if name in OFFERS and name != "skin" and value not in OFFERS[name].values:
-        raise refuse(name, "one of the values that the settings offer", data)
+        raise invalid(name, "one of the values that the settings offer", data)
     return value

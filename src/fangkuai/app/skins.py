@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from ..engine.errors import FangkuaiError
+from ..errors import FangkuaiError
 from ..storage.own_files import LARGEST_FILE
 from .host import Host
 from .texts import _

@@ -19,13 +19,10 @@ class Slips:
         self._game_keys: Collection[str] | None = None
         self._last_press = self._run_began = -LULL
 
-    def screen_opened(self, now: int) -> None:
-        self._opened_at, self._game_keys = now, None
+    def screen_opened(self, now: int, game_keys: Collection[str] | None) -> None:
+        """With `game_keys`, it came in the middle of play with those keys, or with fingers."""
+        self._opened_at, self._game_keys = now, game_keys
         self._opener, self._tap = self._tap, None
-
-    def game_left(self, keys: Collection[str]) -> None:
-        """The screen that has just opened came in the middle of play with these keys, or with fingers."""
-        self._game_keys = keys
 
     def is_key(self, now: int, code: str) -> bool:
         self._tap = None

@@ -1,40 +1,49 @@
 """Translation, and the way that numbers are written.
 
-English stands in the code. Each other language is one file that maps those texts to its own.
+English stands in the code. Each other language is a gettext catalogue in `assets/languages`.
 """
 
-import json
 import time
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
+from typing import Any
 
 ASSETS = Path(__file__).parent.parent / "assets"
 OWN_NAME = "English"
-"""In each language's file, this text gives the name of that language."""
+"""In each catalogue, this text gives the name of its language."""
 
-_in_use: dict[str, str] = {}
+_in_use = NullTranslations()
 
 
 @cache
 def languages() -> tuple[str, ...]:
-    return ("en", *sorted(path.stem for path in (ASSETS / "languages").glob("*.json")))
+    return ("en", *sorted(path.stem for path in (ASSETS / "languages").glob("*.mo")))
 
 
 @cache
-def catalog(language: str) -> dict[str, str]:
-    return {} if language == "en" else json.loads((ASSETS / "languages" / f"{language}.json").read_bytes())
+def translations(language: str) -> NullTranslations:
+    if language == "en":
+        return NullTranslations()
+    with (ASSETS / "languages" / f"{language}.mo").open("rb") as file:
+        return GNUTranslations(file)
 
 
 def use(locale: str) -> None:
     """Speak the language of a locale such as "zh_CN", or else English."""
+    global _in_use
     language = locale[:2].lower()
-    _in_use.clear()
-    _in_use.update(catalog(language if language in languages() else "en"))
+    _in_use = translations(language if language in languages() else "en")
 
 
 def _(text: str, /, **values: object) -> str:
-    translated = _in_use.get(text, text)
+    translated = text and _in_use.gettext(text)  # The empty text would give the catalogue's header.
     return translated.format(**values) if values else translated
+
+
+def plural(one: str, many: str, /, **values: Any) -> str:
+    """The form that the language has for the value `count`."""
+    return _in_use.ngettext(one, many, values["count"]).format(**values)
 
 
 def later(text: str) -> str:
@@ -56,7 +65,8 @@ def clock(microseconds: int, decimals: int = 0) -> str:
 
 
 def gap(microseconds: int) -> str:
-    return _("{seconds} s", seconds=f"{microseconds / 1e6:+.2f}".replace("-", "−"))
+    seconds = f"{microseconds / 1e6:+.2f}".replace("-", "−")
+    return _("{seconds} s", seconds=seconds)
 
 
 def rate(count: int, microseconds: int) -> str:

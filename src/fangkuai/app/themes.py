@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..engine.board import GARBAGE, LETTERS, TINT_SHIFT
-from ..engine.rules import Rules
+from ..modes import Rules
 from .texts import later
 
 

@@ -1,4 +1,4 @@
-"""What is on screen, as data. The scene turns it into pixels, and the terminal into character cells.
+"""What is on screen, as data. A renderer turns it into pixels, or into character cells.
 
 All texts here are translated already. Tones name a colour of the theme.
 """
@@ -9,7 +9,10 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ..engine.board import Board, Piece
-from ..engine.rules import Rules
+from ..modes import Rules
+from .navigation import Next
+
+CALLOUT_TIME = 1_500_000
 
 Tone = Literal["text", "quiet", "accent", "good", "bad", "special"]
 
@@ -51,7 +54,7 @@ class Field(NamedTuple):
     """A well with all that is in it."""
 
     key: int
-    """The same from frame to frame, and the key of its events in `App.happenings`."""
+    """The same from frame to frame, and the key of its events in a `Frame`."""
     rules: Rules
     board: Board
     piece: Piece | None = None
@@ -72,7 +75,7 @@ class Item:
     """Something that can have the focus."""
 
     label: str
-    choose: Callable[[], object] | None = None
+    choose: Callable[[], Next | None] | None = None
     value: str = ""
     detail: str = ""
     """A second, quieter line."""
@@ -140,13 +143,13 @@ class KeyList(NamedTuple):
     hints: tuple[Hint, ...]
 
 
-class Entry(NamedTuple):
+class TextField(NamedTuple):
     """A text field. While one shows, typed text goes to `App.type` or to the screen's `retype`."""
 
     text: str
 
 
-Block = Item | Heading | Paragraph | Card | Tiles | Standings | KeyList | Entry
+Block = Item | Heading | Paragraph | Card | Tiles | Standings | KeyList | TextField
 
 
 @dataclass(eq=False)
@@ -174,8 +177,8 @@ class Page:
         return (*(block for block in self.body if isinstance(block, Item)), *self.buttons)
 
     @cached_property
-    def entry(self) -> Entry | None:
-        return next((block for block in self.body if isinstance(block, Entry)), None)
+    def entry(self) -> TextField | None:
+        return next((block for block in self.body if isinstance(block, TextField)), None)
 
 
 class Control(NamedTuple):
@@ -191,7 +194,7 @@ class View(NamedTuple):
     focus: int = 0
     """An index into `page.items`."""
     scroll: int = 0
-    """A running count of steps that keys have asked the page to scroll by."""
+    """How far the page has scrolled, in the units of its `Extent`."""
     fields: tuple[Field, ...] = ()
     hints: tuple[Hint, ...] = ()
     controls: tuple[Control, ...] = ()

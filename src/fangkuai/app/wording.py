@@ -1,20 +1,22 @@
 """How modes, options and records are put into words, for screens and commands alike."""
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..engine.handling import Action
 from ..engine.routes import Key
-from ..engine.rules import Rules
+from ..match.participants import Participant
+from ..modes import Rules
 from ..storage.history import Record
 from ..storage.store import Problem
 from . import texts
-from .texts import _, later
+from .texts import _, later, plural
 from .view import Tone
 
 if TYPE_CHECKING:
-    from ..bot.phrase import Phrase
-    from ..bot.review import Mark
+    from ..coach.phrase import Phrase
+    from ..coach.review import Mark
     from ..storage.exporting import Exported
     from ..storage.importing import Imported
 
@@ -27,6 +29,8 @@ VERDICTS: dict[str, tuple[str, Tone]] = {
 
 
 def phrase(said: "Phrase") -> str:
+    if said.plural:
+        return plural(said.template, said.plural, **said.values)
     return _(said.template, **said.values)
 
 
@@ -90,6 +94,42 @@ def player(record: Record) -> str:
     return _("Bot") if record.by_bot else name(record.name)
 
 
+def names(participants: Sequence[Participant], own: str = "") -> list[str]:
+    """`own` is for the one person among bots."""
+    bots = sum(who.bot is not None for who in participants)
+
+    def of(number: int, who: Participant) -> str:
+        if who.bot is not None:
+            return _("Bot") if bots == 1 else _("Bot {number}", number=number)
+        is_alone = len(participants) - bots == 1
+        return own * is_alone or texts.printable(who.name) or _("Player {number}", number=number)
+
+    return [of(number, who) for number, who in enumerate(participants, 1)]
+
+
+def players(record: Record) -> list[str]:
+    return names([standing.who for standing in record.players], name(record.name))
+
+
+def score(wins: Sequence[int]) -> str:
+    return " : ".join(map(str, wins))
+
+
+def round_name(index: int) -> str:
+    return _("Round {number}", number=index + 1)
+
+
+def outcome(record: Record) -> str:
+    """Of a match."""
+    if record.winner is None:
+        return _("Not finished")
+    return _("Winner: {name}", name=players(record)[record.winner])
+
+
+def rows(count: int) -> str:
+    return plural("{count:,} row", "{count:,} rows", count=count)
+
+
 def details(record: Record) -> str:
     """All that a ranking shows beside the name and the result."""
     parts = (
@@ -135,6 +175,8 @@ def imported(summary: "Imported", settings_taken: int, settings_kept: list[str])
     lines = [_("Added. Games: {games}. Unfinished: {saves}. Files: {files}.", **vars(summary))]
     lines += [words.format(count=f"{count:,}") for count, words in counts if count]
     lines += [_("{name} came in as {other}.", name=old, other=new) for old, new in summary.renamed.items()]
+    if any(old.startswith("modes/") for old in summary.renamed):
+        lines.append(_("Games of a renamed mode stay in Records under its old name."))
     if settings_kept:
         lines.append(_("Kept as you have them here: {names}.", names=", ".join(map(_, settings_kept))))
     return [texts.printable(line) for line in lines]

@@ -1,19 +1,21 @@
 """A bot that plays any mode, from what a player can see."""
 
 from collections.abc import Iterable
+from random import Random
 
-from ..engine.errors import FangkuaiError
-from ..engine.game import Game
-from ..engine.schema import decode, refuse, require, whole
 from ..engine.well import Placement
+from ..errors import FangkuaiError
+from ..game import Game
+from ..schema import decode, invalid, require, whole
 from ..steps import Steps, finish
-from .aims import aims_for
+from .advisor import SearchAdvisor
+from .aims import Ambition
 from .features import NAMES
-from .search import Move, Search, Sight
+from .levels import Judgement, skill_named
+from .search import NODES
 
 __all__ = ["Bot"]
 
-NODES = 7_500
 MOST_NODES = 1_000_000
 
 
@@ -22,14 +24,19 @@ class Bot:
 
     `nodes` is how many landings it judges beyond those of the piece in play; at 0 it looks no further.
     With `weights`, as `weights.load` returns them, it judges by those and not by the mode's goal.
+    With a `level`, from "beginner" to "master", it judges and errs as that opponent in Versus does.
     """
 
-    def __init__(self, nodes: int = NODES, weights: tuple[int, ...] | None = None) -> None:
-        self.nodes = whole("nodes", nodes, 0, MOST_NODES)
+    def __init__(
+        self, nodes: int | None = None, weights: tuple[int, ...] | None = None, level: str | None = None
+    ) -> None:
+        judgement = Judgement(Ambition.SPINS, NODES) if level is None else skill_named(level).judgement
+        self.nodes = judgement.nodes if nodes is None else whole("nodes", nodes, 0, MOST_NODES)
+        self._judgement = judgement._replace(nodes=self.nodes)
         require("weights", weights, Iterable | None, "numbers, as from weights.load")
         self.weights = None if weights is None else decode(tuple[int, ...], [*weights], "weights")
         if self.weights is not None and len(self.weights) != len(NAMES):
-            raise refuse("weights", f"one for each of the {len(NAMES)} features", len(self.weights))
+            raise invalid("weights", f"one for each of the {len(NAMES)} features", len(self.weights))
 
     def choose(self, game: Game) -> Placement:
         """The best of `game.placements(hold=True)`. Raises `FangkuaiError` if no piece is in play."""
@@ -43,10 +50,8 @@ class Bot:
         return self._think(game.copy())
 
     def _think(self, game: Game) -> Steps[Placement]:
-        sight = Sight.of(game, aims_for(game))
-        yield
-        placements = game.placements(hold=len(sight.choices(sight.start)) > 1)
-        yield
-        search = Search(sight, self.weights)
-        yield from search.run([Move(each.landing, each.hold) for each in placements], self.nodes)
-        return placements[search.ranking()[0]]
+        advisor = SearchAdvisor(self._judgement, Random(game.state.bits + game.state.queue), self.weights)
+        advisor.consider(game)
+        while advisor.think():
+            yield
+        return game.placement(*advisor.advice()[0])

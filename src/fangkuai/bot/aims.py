@@ -6,10 +6,10 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from pathlib import Path
 
-from ..engine import field, scoring
-from ..engine.game import Game
-from ..engine.rules import Rules
-from .judge import Style
+from ..engine.kernel import field, scoring
+from ..game import Game
+from ..modes import Rules
+from .judge import Priorities
 
 STYLES = Path(__file__).with_name("styles.json")
 ROW_OF_ATTACK = 100
@@ -29,7 +29,7 @@ class Ambition(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Aims:
-    style: Style
+    style: Priorities
     ambition: int
     ceiling: int
     """The height at which the stack is as good as fatal."""
@@ -44,8 +44,8 @@ class Aims:
 
 
 @cache
-def styles() -> dict[str, Style]:
-    return {name: Style(**weights) for name, weights in json.loads(STYLES.read_bytes()).items()}
+def styles() -> dict[str, Priorities]:
+    return {name: Priorities(**weights) for name, weights in json.loads(STYLES.read_bytes()).items()}
 
 
 @lru_cache(maxsize=8)
@@ -54,7 +54,11 @@ def ambition_of(rules: Rules) -> Ambition:
     t = rules.tables
     racing = rules.rubble or (rules.rank_by == "time" and rules.goal_lines)
     # The styles that build were tuned on pieces of four cells, with room for a well.
-    roomy = t.width >= 7 and t.height >= 10 and all(len(form.offsets) <= 4 for form in t.forms)
+    roomy = (
+        t.width >= 7
+        and t.height >= 10
+        and all(len(orientation.offsets) <= 4 for orientation in t.orientations)
+    )
     if racing or not roomy or _bar(rules) < 0:
         return Ambition.LINES
     singles, _, spins = t.clear_attack if any(t.clear_attack[0]) else t.clear_scores
@@ -67,7 +71,7 @@ def aims_for(game: Game, most: Ambition = Ambition.SPINS) -> Aims:
     """The aims at the game's present speed and height."""
     rules, t = game.rules, game.tables
     gravity = scoring.gravity(t, game.level)
-    ceiling = min(t.height, *(t.forms[first].spawn_y + 1 for first in t.first_form[:-1]))
+    ceiling = min(t.height, *(t.orientations[first].spawn_y + 1 for first in t.first_orientation[:-1]))
     tucks = rules.soft_drop != "drop"
     if rules.lock == "gravity":
         # The piece must reach a wall before it meets the stack.
@@ -83,11 +87,25 @@ def aims_for(game: Game, most: Ambition = Ambition.SPINS) -> Aims:
 
 
 def _spinner(rules: Rules) -> int:
-    return next((form.kind for form in rules.tables.forms if form.point_x != form.point_y), -1)
+    return next(
+        (
+            orientation.kind
+            for orientation in rules.tables.orientations
+            if orientation.point_x != orientation.point_y
+        ),
+        -1,
+    )
 
 
 def _bar(rules: Rules) -> int:
-    return next((form.kind for form in rules.tables.forms if form.width == 1 and form.height >= 4), -1)
+    return next(
+        (
+            orientation.kind
+            for orientation in rules.tables.orientations
+            if orientation.width == 1 and orientation.height >= 4
+        ),
+        -1,
+    )
 
 
 @lru_cache(maxsize=8)

@@ -4,8 +4,8 @@ The lab compiles these functions, so they keep to the limits that `engine.field`
 held as their wall bits, as `field.full_rows` gives them.
 """
 
-from ..engine import field
-from ..engine.tables import Bits, Form, Tables
+from ..engine.kernel import field
+from ..engine.kernel.tables import Bits, Orientation, Tables
 
 NAMES = (
     # The published players use the first nine, as Scherrer and others define them in JMLR 16 (2015).
@@ -46,10 +46,10 @@ NAMES = (
 )
 
 
-def measure(bits: Bits, t: Tables, form: Form, x: int, y: int) -> tuple[Bits, tuple[int, ...]]:
-    """The board after a form locks at (x, y) and its rows clear, and the features in `NAMES`."""
+def measure(bits: Bits, t: Tables, orientation: Orientation, x: int, y: int) -> tuple[Bits, tuple[int, ...]]:
+    """The board after an orientation locks at (x, y) and its rows clear, and the features in `NAMES`."""
     stride, cells = t.stride, t.walls - t.left
-    piece = form.mask << y * stride + x
+    piece = orientation.mask << (y * stride + x)
     bits |= piece
     full = field.full_rows(bits, t)
     cleared = eroded = 0
@@ -58,16 +58,16 @@ def measure(bits: Bits, t: Tables, form: Form, x: int, y: int) -> tuple[Bits, tu
         eroded = cleared * (piece & _cells_of(full, t)).bit_count()
         bits = field.remove_rows(bits, t, full, 1)
     empty, walled = cells ^ bits, bits | t.walls
-    left_is_full = walled << 1 | 1
+    left_is_full = (walled << 1) | 1
     skyline = _down(bits, t)
     holes = skyline ^ bits
     first = (
-        2 * y + form.height - 1,
+        2 * y + orientation.height - 1,
         eroded,
         ((walled ^ left_is_full) & (cells | t.walls)).bit_count() - 2 * (t.rows - t.height),
-        (bits ^ (bits << stride | t.row)).bit_count(),
+        (bits ^ ((bits << stride) | t.row)).bit_count(),
         holes.bit_count(),
-        _runs_down(empty & left_is_full & walled >> 1, empty, stride),
+        _runs_down(empty & left_is_full & (walled >> 1), empty, stride),
         (_up(holes, bits, t) & bits).bit_count(),
         _rows_of(holes, t).bit_count(),
     )
@@ -90,34 +90,34 @@ def rate(weights: tuple[int, ...], features: tuple[int, ...]) -> int:
 
 def _surface(skyline: Bits, t: Tables) -> tuple[int, ...]:
     stride = t.stride
-    here = skyline ^ (skyline << stride | t.row)  # The lowest open cell of each column.
+    here = skyline ^ ((skyline << stride) | t.row)  # The lowest open cell of each column.
     right = here >> 1
     # A step is marked in its left column, at the lower of its two heights.
-    level, up, down = here & right, here & right >> stride, here >> stride & right
-    two_up, two_down = here & right >> 2 * stride, here >> 2 * stride & right
-    for_s, for_z = down | level & up >> 1, up | down & level >> 1
+    level, up, down = here & right, here & (right >> stride), (here >> stride) & right
+    two_up, two_down = here & (right >> (2 * stride)), (here >> (2 * stride)) & right
+    for_s, for_z = down | (level & (up >> 1)), up | (down & (level >> 1))
     fits = (level.bit_count(), for_s.bit_count(), for_z.bit_count())
     return (
         _any(level) + _any(up) + _any(down) + _any(two_up) + _any(two_down),
         int(fits[0] == 0) + int(fits[1] == 0) + int(fits[2] == 0),
         int(fits[0] <= 1) + int(fits[1] <= 1) + int(fits[2] <= 1),
         (up | down).bit_count(),
-        _any(level & level >> 1),
+        _any(level & (level >> 1)),
         field.full_rows(skyline, t).bit_count(),
-        (skyline >> (t.height - 2) * stride).bit_count(),
+        (skyline >> ((t.height - 2) * stride)).bit_count(),
     )
 
 
 def _pits(skyline: Bits, holes: Bits, t: Tables) -> tuple[int, ...]:
-    walled, floors = skyline | t.walls, skyline << t.stride | t.row
-    pits = (walled << 1 | 1) & walled >> 1 & ~walled
-    two_deep = floors & pits & pits >> t.stride
+    walled, floors = skyline | t.walls, (skyline << t.stride) | t.row
+    pits = ((walled << 1) | 1) & (walled >> 1) & ~walled
+    two_deep = floors & pits & (pits >> t.stride)
     count = two_deep.bit_count()
     return (
         count,
-        (two_deep & pits >> 2 * t.stride).bit_count(),
+        (two_deep & (pits >> (2 * t.stride))).bit_count(),
         count * (count - 1) // 2,
-        (pits & (t.left | t.walls >> 1)).bit_count(),
+        (pits & (t.left | (t.walls >> 1))).bit_count(),
         (pits & _cells_of(_rows_of(holes, t), t)).bit_count(),
     )
 
@@ -125,15 +125,15 @@ def _pits(skyline: Bits, holes: Bits, t: Tables) -> tuple[int, ...]:
 def _digging(bits: Bits, holes: Bits, t: Tables) -> tuple[int, ...]:
     empty = (t.walls - t.left) ^ bits
     uncovered = empty ^ holes
-    later_runs = _drop_leftmost(empty & ((bits | t.walls) << 1 | 1), t)
-    long_runs = empty & empty >> 1 & empty >> 2 & empty >> 3 & empty >> 4
+    later_runs = _drop_leftmost(empty & (((bits | t.walls) << 1) | 1), t)
+    long_runs = empty & (empty >> 1) & (empty >> 2) & (empty >> 3) & (empty >> 4)
     ready = t.walls ^ _rows_of(holes | later_runs | long_runs, t)
     lids = _rows_of(_up(holes, bits | holes, t) & bits, t)
     highest = field.stack_height(holes, t)
-    top_lids = lids >> highest * t.stride << highest * t.stride
+    top_lids = (lids >> (highest * t.stride)) << (highest * t.stride)
     return (
         highest,
-        (holes & (uncovered << 1 | uncovered >> 1)).bit_count(),
+        (holes & ((uncovered << 1) | (uncovered >> 1))).bit_count(),
         (empty & _cells_of(lids, t)).bit_count(),
         (lids & _rows_of(holes, t)).bit_count(),
         ready.bit_count(),
@@ -150,7 +150,7 @@ def _any(bits: Bits) -> int:
 
 def _rows_of(cells: Bits, t: Tables) -> Bits:
     """Adding a full row carries into the wall bit of each row that is not empty."""
-    return cells + (t.walls - t.left) & t.walls
+    return (cells + (t.walls - t.left)) & t.walls
 
 
 def _cells_of(rows: Bits, t: Tables) -> Bits:
@@ -159,14 +159,14 @@ def _cells_of(rows: Bits, t: Tables) -> Bits:
 
 def _drop_leftmost(cells: Bits, t: Tables) -> Bits:
     """All but the leftmost cell of each row."""
-    return cells & (cells | t.walls) - t.left
+    return cells & ((cells | t.walls) - t.left)
 
 
 def _down(cells: Bits, t: Tables) -> Bits:
     """Some cells, and all below them."""
     rows = 1
     while rows < t.rows:
-        cells |= cells >> rows * t.stride
+        cells |= cells >> (rows * t.stride)
         rows *= 2
     return cells
 
@@ -175,8 +175,8 @@ def _up(cells: Bits, through: Bits, t: Tables) -> Bits:
     """Some cells, and the unbroken run of `through` straight above each."""
     rows = 1
     while rows < t.rows:
-        cells |= cells << rows * t.stride & through
-        through &= through << rows * t.stride
+        cells |= (cells << (rows * t.stride)) & through
+        through &= through << (rows * t.stride)
         rows *= 2
     return cells
 
@@ -185,5 +185,5 @@ def _runs_down(starts: Bits, through: Bits, stride: int) -> int:
     total = 0
     while starts:
         total += starts.bit_count()
-        starts = starts >> stride & through
+        starts = (starts >> stride) & through
     return total

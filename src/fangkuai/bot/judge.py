@@ -5,12 +5,12 @@ Tuning compiles these functions, so they keep to the limits that `engine.field` 
 
 from dataclasses import dataclass
 
-from ..engine import field
-from ..engine.tables import Bits, Tables
+from ..engine.kernel import field
+from ..engine.kernel.tables import Bits, Tables
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class Priorities:
     """What each thing adds to the worth of a plan. A row of attack is the yardstick, at about 400."""
 
     # Of a landing.
@@ -89,7 +89,7 @@ def skyline(bits: Bits, stride: int) -> Bits:
     return bits
 
 
-def worth(bits: Bits, t: Tables, w: Style, ceiling: int, wait: int) -> int:
+def worth(bits: Bits, t: Tables, w: Priorities, ceiling: int, wait: int) -> int:
     """`ceiling` is the height that ends the game, and `wait` the pieces before one that spins, or -1."""
     stride = t.stride
     top = min(field.stack_height(bits, t), t.rows - 1)
@@ -98,18 +98,18 @@ def worth(bits: Bits, t: Tables, w: Style, ceiling: int, wait: int) -> int:
         total += w.high * (3 * top - ceiling) ** 2 // 9
         if 3 * top > 2 * ceiling:
             total += w.perilous * (3 * top - 2 * ceiling) ** 2 // 9
-    walls = t.walls >> (t.rows - top - 1) * stride
+    walls = t.walls >> ((t.rows - top - 1) * stride)
     cells = walls - (walls >> t.width)
     solid = skyline(bits, stride)
     notches = _notches(bits, solid, cells, stride) if wait >= 0 else bits ^ bits
     if notches:
         sky = cells ^ solid
-        slots = notches & (bits >> stride - 1 & sky >> 1 | bits >> stride + 1 & sky << 1)
+        slots = notches & (((bits >> (stride - 1)) & (sky >> 1)) | ((bits >> (stride + 1)) & (sky << 1)))
         if slots:
-            gain, bits = _spin_into(slots ^ slots & slots - 1, bits, solid, t, w)
+            gain, bits = _spin_into(slots ^ (slots & (slots - 1)), bits, solid, t, w)
             solid = skyline(bits, stride)
             total += gain + w.slot_wait * wait + (w.next_notch if _notches(bits, solid, cells, stride) else 0)
-        elif field.full_rows(bits | notches >> stride, t):
+        elif field.full_rows(bits | (notches >> stride), t):
             total += w.notch
     if solid != bits:
         total += _worth_of_holes(bits, solid, walls, cells, t, w)
@@ -119,54 +119,54 @@ def worth(bits: Bits, t: Tables, w: Style, ceiling: int, wait: int) -> int:
 def _notches(bits: Bits, solid: Bits, cells: Bits, stride: int) -> Bits:
     """Where the middle of a T that points down would lie, with its point in a gap that is open to the sky."""
     empty = cells ^ bits
-    return ((cells ^ solid) & bits << 1 & bits >> 1) << stride & empty << 1 & empty >> 1
+    return (((cells ^ solid) & (bits << 1) & (bits >> 1)) << stride) & (empty << 1) & (empty >> 1)
 
 
-def _spin_into(middle: Bits, bits: Bits, solid: Bits, t: Tables, w: Style) -> tuple[int, Bits]:
+def _spin_into(middle: Bits, bits: Bits, solid: Bits, t: Tables, w: Priorities) -> tuple[int, Bits]:
     """The worth of a slot, and the stack to judge: as a double leaves it, or with the roof propped up."""
-    arms = middle << 1 | middle >> 1
-    spun = bits | middle | arms | middle >> t.stride
+    arms = (middle << 1) | (middle >> 1)
+    spun = bits | middle | arms | (middle >> t.stride)
     full = field.full_rows(spun, t)
     if full.bit_count() == 2:
         return w.slot_double, field.remove_rows(spun, t, full, 1)
-    rows = (t.row << t.stride | t.row) << ((middle.bit_length() - 1) // t.stride - 1) * t.stride
-    return (w.slot_single if full else w.slot) + w.slot_missing * (
-        rows & ~spun
-    ).bit_count(), bits | arms & solid
+    rows = ((t.row << t.stride) | t.row) << (((middle.bit_length() - 1) // t.stride - 1) * t.stride)
+    return (w.slot_single if full else w.slot) + w.slot_missing * (rows & ~spun).bit_count(), bits | (
+        arms & solid
+    )
 
 
-def _worth_of_holes(bits: Bits, solid: Bits, walls: Bits, cells: Bits, t: Tables, w: Style) -> int:
+def _worth_of_holes(bits: Bits, solid: Bits, walls: Bits, cells: Bits, t: Tables, w: Priorities) -> int:
     stride = t.stride
     holes, sky = solid ^ bits, cells ^ solid
-    above = holes << stride & solid
+    above = (holes << stride) & solid
     roofs = above & bits
     reach = stride
     while reach < solid.bit_length():
-        above |= (above & solid >> reach) << reach
+        above |= (above & (solid >> reach)) << reach
         reach *= 2
     highest = holes.bit_length() - 1
     return (
         w.holes * holes.bit_count()
         + w.roofs * roofs.bit_count()
-        + w.open_holes * (holes & (sky << 1 & sky << 2 | sky >> 1 & sky >> 2)).bit_count()
-        + w.holed_rows * (holes + cells & walls).bit_count()
+        + w.open_holes * (holes & (((sky << 1) & (sky << 2)) | ((sky >> 1) & (sky >> 2)))).bit_count()
+        + w.holed_rows * ((holes + cells) & walls).bit_count()
         + w.cover * (above & bits).bit_count()
-        + w.first_cover * (bits >> highest & t.left).bit_count()
+        + w.first_cover * ((bits >> highest) & t.left).bit_count()
     )
 
 
-def _worth_of_surface(bits: Bits, solid: Bits, walls: Bits, cells: Bits, t: Tables, w: Style) -> int:
+def _worth_of_surface(bits: Bits, solid: Bits, walls: Bits, cells: Bits, t: Tables, w: Priorities) -> int:
     stride = t.stride
     walled = bits | walls
-    total = w.row_edges * ((walled ^ walled >> 1).bit_count() - 2 * walls.bit_count())
+    total = w.row_edges * ((walled ^ (walled >> 1)).bit_count() - 2 * walls.bit_count())
     sky = cells ^ solid
     if not sky:
         return total
     # The lowest column is the well. It is judged apart, and then counts as level with its lower neighbour.
-    x = ((sky ^ sky - 1).bit_length() - 1) % stride
+    x = ((sky ^ (sky - 1)).bit_length() - 1) % stride
     walled = solid | walls
-    pits = sky & (walled << 1 | 1) & walled >> 1
-    well = pits & t.left << x
+    pits = sky & ((walled << 1) | 1) & (walled >> 1)
+    well = pits & (t.left << x)
     if well:
         total += w.ready * min(4, field.full_rows(bits | well, t).bit_count())
         from_wall = min(x, t.width - 1 - x)
@@ -175,14 +175,14 @@ def _worth_of_surface(bits: Bits, solid: Bits, walls: Bits, cells: Bits, t: Tabl
         pits ^= well
     pits &= pits >> stride
     if pits:
-        total += w.pits * pits.bit_count() + w.shafts * (pits & pits >> stride).bit_count()
-    steps = (solid ^ solid >> 1) & cells & cells >> 1
-    cliffs = steps & steps >> stride
-    surface = solid ^ (solid << stride | t.row)
+        total += w.pits * pits.bit_count() + w.shafts * (pits & (pits >> stride)).bit_count()
+    steps = (solid ^ (solid >> 1)) & cells & (cells >> 1)
+    cliffs = steps & (steps >> stride)
+    surface = solid ^ ((solid << stride) | t.row)
     return (
         total
         + w.steps * steps.bit_count()
         + w.cliffs * cliffs.bit_count()
-        + w.walls * (cliffs & cliffs >> stride).bit_count()
-        + w.flats * (surface & surface >> 1).bit_count()
+        + w.walls * (cliffs & (cliffs >> stride)).bit_count()
+        + w.flats * (surface & (surface >> 1)).bit_count()
     )

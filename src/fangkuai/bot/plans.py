@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ..engine import field, moves, reach, scoring
-from ..engine.reach import Landing
-from ..engine.tables import Bits, Tables
+from ..engine.kernel import field, moves, reach, scoring
+from ..engine.kernel.reach import Landing
+from ..engine.kernel.tables import Bits, Tables
 from .aims import ROW_OF_ATTACK, Aims
 from .judge import skyline, worth
 
@@ -34,10 +34,10 @@ def decisive(dealt: int) -> int:
 
 
 def choices(plan: Plan, t: Tables, queue: tuple[int, ...]) -> list[tuple[int, int, int]]:
-    """The form to play, the form then held and the pieces then dealt: without the hold, then with it."""
+    """What to play, what is then held, and how many pieces are then dealt: without the hold, then with it."""
     dealt = plan.dealt
     found = [(queue[dealt], plan.held, dealt + 1)]
-    stowed = t.first_form[t.forms[queue[dealt]].kind]
+    stowed = t.first_orientation[t.orientations[queue[dealt]].kind]
     if t.hold and plan.held >= 0:
         found.append((plan.held, stowed, dealt + 1))
     elif t.hold and dealt + 1 < len(queue):
@@ -47,28 +47,28 @@ def choices(plan: Plan, t: Tables, queue: tuple[int, ...]) -> list[tuple[int, in
 
 def landings(bits: Bits, t: Tables, aims: Aims, index: int) -> list[Landing]:
     """Where a piece that is yet to come could land."""
-    form = t.forms[index]
-    y = moves.entry_row(bits, t, index, form.spawn_x)
+    orientation = t.orientations[index]
+    y = moves.entry_row(bits, t, index, orientation.spawn_x)
     found = [(0, 0, 0, 0) for _ in range(0)]
     if y < 0:
         return found
     solid = skyline(bits, t.stride)
-    sky = t.walls - t.left ^ solid
-    roofed = aims.tucks and bool((solid ^ bits) & (sky << 1 | sky >> 1))
-    cramped = field.stack_height(bits, t) > y - form.box_y - 1 or t.width == form.box_width
+    sky = (t.walls - t.left) ^ solid
+    roofed = aims.tucks and bool((solid ^ bits) & ((sky << 1) | (sky >> 1)))
+    cramped = field.stack_height(bits, t) > y - orientation.box_y - 1 or t.width == orientation.box_width
     if roofed or cramped:
-        for landing in reach.landings(bits, t, index, form.spawn_x, y):
-            if aims.tucks or field.fits(solid, t, t.forms[landing[0]], landing[1], landing[2]):
+        for landing in reach.landings_on_entry(bits, t, index):
+            if aims.tucks or field.fits(solid, t, t.orientations[landing[0]], landing[1], landing[2]):
                 found.append(landing)
         return found
     # With open air above and no roof to slide under, a flood would find just the straight drops.
-    for number in range(t.first_form[form.kind], t.first_form[form.kind + 1]):
-        if t.forms[number].same == number:
-            free = reach.free_positions(solid, t.forms[number])
+    for number in range(t.first_orientation[orientation.kind], t.first_orientation[orientation.kind + 1]):
+        if t.orientations[number].same == number:
+            free = reach.free_positions(solid, t.orientations[number])
             resting = free & ~(free << t.stride)
             while resting:
                 at = resting.bit_length() - 1
-                resting ^= resting >> at << at
+                resting ^= (resting >> at) << at
                 found.append((number, at % t.stride, at // t.stride, field.NO_SPIN))
     return found
 
@@ -76,9 +76,9 @@ def landings(bits: Bits, t: Tables, aims: Aims, index: int) -> list[Landing]:
 def is_reckless(bits: Bits, t: Tables, landing: Landing) -> bool:
     """Whether a landing leaves two gaps straight below it and clears nothing. Few good plans do."""
     index, x, y, _ = landing
-    piece = t.forms[index].mask << y * t.stride + x
+    piece = t.orientations[index].mask << (y * t.stride + x)
     bits |= piece
-    return (piece >> t.stride & ~bits).bit_count() > 1 and not field.full_rows(bits, t)
+    return ((piece >> t.stride) & ~bits).bit_count() > 1 and not field.full_rows(bits, t)
 
 
 def extend(plan: Plan, t: Tables, aims: Aims, landing: Landing, held: int, dealt: int, wait: int) -> Plan:
@@ -86,9 +86,9 @@ def extend(plan: Plan, t: Tables, aims: Aims, landing: Landing, held: int, dealt
     w = aims.style
     _, earned, bits, _, _, combo, chain, incoming, rubble, to_go, _, first = plan
     index, x, y, spin = landing
-    form = t.forms[index]
-    bits |= form.mask << y * t.stride + x
-    earned += w.landing * (2 * y + form.height)
+    orientation = t.orientations[index]
+    bits |= orientation.mask << (y * t.stride + x)
+    earned += w.landing * (2 * y + orientation.height)
     full = field.full_rows(bits, t)
     lines = full.bit_count()
     combo, chain, chained = scoring.streaks(t, lines, spin, combo, chain)
@@ -101,12 +101,12 @@ def extend(plan: Plan, t: Tables, aims: Aims, landing: Landing, held: int, dealt
         incoming = max(0, incoming - attack)
         counted = lines
         if rubble:
-            counted = lines - (full >> rubble * t.stride).bit_count()
+            counted = lines - (full >> (rubble * t.stride)).bit_count()
             earned += w.rubble * counted
             rubble -= counted
         if to_go > 0:
             to_go = max(0, to_go - counted)
-    if form.kind == aims.spinner and not (lines and spin == field.FULL_SPIN):
+    if orientation.kind == aims.spinner and not (lines and spin == field.FULL_SPIN):
         earned += w.wasted_spinner
     over = to_go == 0 or moves.locks_out(t, index, y)
     if over:
@@ -115,7 +115,7 @@ def extend(plan: Plan, t: Tables, aims: Aims, landing: Landing, held: int, dealt
         total = earned + worth(bits, t, w, aims.ceiling - incoming, wait) + (w.chain if chain else 0)
         earned += total * w.haste // 100
         if held >= 0:
-            kind = t.forms[held].kind
+            kind = t.orientations[held].kind
             total += w.held_spinner if kind == aims.spinner else w.held_bar if kind == aims.bar else 0
     return Plan(total, earned, bits, held, dealt, combo, chain, incoming, rubble, to_go, over, first)
 
@@ -124,11 +124,11 @@ def pieces_before_spinner(t: Tables, aims: Aims, queue: tuple[int, ...], held: i
     """-1 if no piece spins. One that is not in sight is taken to be a little beyond the queue."""
     if aims.spinner < 0:
         return -1
-    if held >= 0 and t.forms[held].kind == aims.spinner:
+    if held >= 0 and t.orientations[held].kind == aims.spinner:
         return 0
     since = 3
     for place in range(len(queue)):
-        if t.forms[queue[place]].kind == aims.spinner:
+        if t.orientations[queue[place]].kind == aims.spinner:
             if place >= dealt:
                 return place - dealt
             since = dealt - place

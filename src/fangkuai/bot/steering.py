@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ..engine import field, moves, routes
-from ..engine.game import Game
+from ..engine import routes
 from ..engine.handling import QUARTERS, Action
-from ..engine.pile import Pile
-from ..engine.reach import Landing
+from ..engine.kernel import field
+from ..engine.kernel.reach import Landing
+from ..engine.kernel.state import State
+from ..engine.kernel.tables import Tables
 from ..engine.routes import Key
-from ..engine.state import State
-from ..engine.tables import NEVER, Tables
+from ..game import Game
 from ..steps import Steps
 from .search import Move
 
@@ -36,7 +36,7 @@ class Hands(NamedTuple):
     """Likewise for a soft drop, which is otherwise tapped at this rate."""
 
 
-class Stroke(NamedTuple):
+class Keystroke(NamedTuple):
     time: int
     how: Literal["tap", "press", "release"]
     action: Action
@@ -47,13 +47,13 @@ class Course(NamedTuple):
 
     game: Game
     keys: tuple[Key, ...]
-    strokes: tuple[Stroke, ...]
+    strokes: tuple[Keystroke, ...]
 
     def fork(self) -> "Course":
         return Course(self.game.copy(), self.keys, self.strokes)
 
     def strike(self, how: Literal["tap", "press", "release"], action: Action) -> "Course":
-        stroke = Stroke(self.game.time, how, action)
+        stroke = Keystroke(self.game.time, how, action)
         getattr(self.game, how)(action)
         return Course(self.game, self.keys, (*self.strokes, stroke))
 
@@ -62,11 +62,7 @@ class Steering:
     """Finds the fewest keys to landings of the piece in play, the first of them pressed at `start`."""
 
     def __init__(self, game: Game, hands: Hands, start: int) -> None:
-        game = game.copy()
-        game.log, game.past, game.future = Pile(), None, None
-        game.clock.rise_at = game.clock.end_at = NEVER
-        for action in game.clock.down:
-            game.release(action)
+        game = game.rehearsal()
         self.hands, self.piece = hands, game.pieces
         game.advance(start - game.time)
         self._starts = (Course(game, (), ()), self._held(game))
@@ -92,7 +88,7 @@ class Steering:
                     break
         return self._found.get(move)
 
-    def dropped(self, course: Course, pause: int) -> tuple[Stroke, ...]:
+    def dropped(self, course: Course, pause: int) -> tuple[Keystroke, ...]:
         """A course's strokes, and then those that lock the piece, if any key does."""
         course, rules = course.fork(), course.game.rules
         game = course.game
@@ -198,30 +194,29 @@ class Steering:
         return game.state.live and game.pieces == self.piece
 
 
-def _landing(s: State, t: Tables) -> Landing:
-    form = t.forms[s.form]
-    spin = moves.spin(s, t) if s.resting else field.NO_SPIN
-    return form.same, s.x, field.drop(s.bits, t, form, s.x, s.y), spin
-
-
 def _landings(game: Game) -> tuple[Landing, Landing]:
     """What a drop would achieve: a spin also serves where none was asked for."""
-    index, x, y, _ = landing = _landing(game.state, game.tables)
+    index, x, y, _ = landing = routes.landing_of(game.state, game.tables)
     return landing, (index, x, y, field.NO_SPIN)
 
 
 def _place(s: State, t: Tables) -> tuple[int, bool, int, Landing]:
     """Height is left out, but for that of a piece which the ceiling keeps from turning."""
-    form = t.forms[s.form]
-    return s.form, s.resting, max(0, s.y - form.box_y + form.box_height - t.rows), _landing(s, t)
+    orientation = t.orientations[s.orientation]
+    return (
+        s.orientation,
+        s.resting,
+        max(0, s.y - orientation.box_y + orientation.box_height - t.rows),
+        routes.landing_of(s, t),
+    )
 
 
 def _guesses(game: Game, move: Move) -> Iterator[routes.Route]:
     """The keys that would serve on an empty board: the fewest, and then with none held down."""
     s, t = game.state.copy(), game.tables
     index, x, _, spin = move.landing
-    entry = t.forms[t.first_form[t.forms[index].kind]]
-    if spin or t.forms[s.form] is not entry or s.x != entry.spawn_x:
+    entry = t.orientations[t.first_orientation[t.orientations[index].kind]]
+    if spin or t.orientations[s.orientation] is not entry or s.x != entry.spawn_x:
         return
     if (fewest := routes.finesse(0, t, index, x, 0)) is None:
         return

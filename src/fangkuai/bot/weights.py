@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Annotated
 
-from ..engine.errors import FangkuaiError
-from ..engine.schema import Between, decode, require, suggest
+from ..errors import FangkuaiError
+from ..schema import Between, decode, require, suggest
 from .features import NAMES
 
 FOLDER = Path(__file__).with_name("players")

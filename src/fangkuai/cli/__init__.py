@@ -4,33 +4,13 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NoReturn
 
 from ..app.texts import printable
-from ..engine.errors import FangkuaiError
+from ..errors import FangkuaiError
 from ..modes import DEFAULT
-
-
-class Parser(argparse.ArgumentParser):
-    def print_help(self, file: Any = None) -> None:
-        print(self.format_help(), end="", file=file, flush=True)  # The base class hides a failure to write.
-
-    def error(self, message: str) -> NoReturn:
-        raise FangkuaiError(f"{message} (see {self.prog} --help)")
-
-
-def whole_number(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.isdecimal() and len(text) < 30 and low <= int(text) <= high):
-            raise argparse.ArgumentTypeError(
-                f"expected a whole number from {low} to {high}, found {text[:40]!r}"
-            )
-        return int(text)
-
-    return parse
+from .parsing import Parser, whole_number
 
 
 def parser() -> Parser:
@@ -143,7 +123,7 @@ def _drop_output() -> None:
 
 def _lab(argv: list[str]) -> int:
     try:
-        from ..lab.command import main as lab
+        from .lab import main as lab
     except ModuleNotFoundError as error:
         raise FangkuaiError(
             f'the lab needs {error.name}; install its extra, as with pip install ".[lab]" in a clone'

@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 from ..app import backup, texts
-from ..engine.errors import FangkuaiError
-from ..frontends.computer import settings_folder
-from ..records.stream import Stream
+from ..errors import FangkuaiError
+from ..formats.stream import Stream
+from ..frontends.native import settings_folder
 from ..steps import finish
 from ..storage.own_files import OwnFiles
 from .common import about, check_output, player_data

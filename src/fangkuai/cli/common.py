@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..app import texts, wording
-from ..engine.errors import FangkuaiError
-from ..frontends.computer import database_path, settings_folder
+from ..errors import FangkuaiError
+from ..frontends.native import database_path, settings_folder
 from ..modes import Rules
 from ..modes.catalog import Catalog
 from ..storage import recovery

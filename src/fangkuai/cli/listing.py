@@ -6,7 +6,7 @@ from argparse import Namespace
 from wcwidth import ljust
 
 from ..app import texts, wording
-from ..engine.schema import encode
+from ..schema import encode
 from ..storage.history import History
 from .common import catalog, complain, player_data
 

@@ -6,12 +6,13 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
+from ..app import starting
 from ..app.app import App
-from ..app.screens.play import Play
-from ..engine.errors import FangkuaiError
-from ..records.fumen import read_fumen
-from ..records.game import Game
-from ..records.session import Session
+from ..app.navigation import Begin
+from ..errors import FangkuaiError
+from ..formats.fumen import read_fumen
+from ..game import Game
+from ..storage.session import Session
 from .common import chosen_mode, database
 
 
@@ -61,9 +62,10 @@ def play(arguments: Namespace) -> None:
         raise FangkuaiError("that board leaves no room for the first piece")
 
     def begin(app: App) -> None:
-        session = Session.start(game.setup._replace(handling=app.settings.handling))
-        session.progress.fixed_seed = arguments.seed is not None
-        app.go(Play(app, session))
+        setup = game.setup._replace(handling=app.context.settings.handling)
+        app.follow(
+            Begin(Session.begin(game.rules, setup, starting.me(app.context), arguments.seed is not None))
+        )
 
     launch(arguments, begin)
 

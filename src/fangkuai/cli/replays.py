@@ -2,18 +2,23 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Iterator
 from contextlib import ExitStack
 
-from ..app import texts
-from ..app.coach import analyse, spell
+from ..app import texts, wording
+from ..app.coaching import spell
+from ..app.screen import Open
 from ..app.screens.viewer import Viewer
 from ..app.wording import VERDICTS, advice
 from ..disk import whole_file
-from ..engine.errors import FangkuaiError
 from ..engine.events import Swept
-from ..records import documents
-from ..records.game import Game
-from ..records.replay import Recording, Replay, read_recording
+from ..engine.start import EMPTY
+from ..formats import documents
+from ..game import Game
+from ..match import Match
+from ..match.recording import Recording
+from ..match.verify import changed_keys, count_inputs, verify
+from ..replay import Replay
 from ..steps import finish
 from .common import about, check_output, chosen_mode
 from .playing import launch
@@ -23,14 +28,17 @@ BOT_PAUSE = 400_000
 
 def replay(arguments: Namespace) -> None:
     with about(arguments.file):
-        recording = read_recording(documents.read_file(arguments.file))
+        recording = Recording.loads(documents.read_file(arguments.file))
         if arguments.verify or arguments.gif:
-            _verify(recording, loud=arguments.verify)
-        if arguments.review:
-            for number, players in enumerate(recording, 1):
-                if len(players) > 1:
-                    print(f"Round {number}")
-                _review(players[0])
+            match = verify(recording)
+        if arguments.verify:
+            print(*map(texts.printable, [*_results(recording, match), *_proof(recording)]), sep="\n")
+        names = wording.names(recording.participants)
+        for number, played in enumerate(recording.rounds if arguments.review else (), 1):
+            for name, one in zip(names, played.replays, strict=True):
+                if len(names) > 1:
+                    print(f"Round {number}, {name}")
+                _review(one)
     if arguments.gif:
         from ..frontends.desktop.film import film
 
@@ -39,29 +47,56 @@ def replay(arguments: Namespace) -> None:
             film(recording, arguments.gif)
         print("Wrote", arguments.gif)
     elif not (arguments.verify or arguments.review):
-        launch(arguments, lambda app: app.push(Viewer(app, recording)))
+        launch(arguments, lambda app: app.follow(Open(Viewer(app.context, recording))))
 
 
-def _verify(recording: Recording, loud: bool) -> None:
-    for number, players in enumerate(recording, 1):
-        for player, one in enumerate(players, 1):
-            which = f"round {number}, player {player}: " if len(players) > 1 else ""
-            try:
-                game = one.verify()
-            except FangkuaiError as error:
-                raise FangkuaiError(f"{which}{error}") from None
-            if loud:
-                figures = f"{game.lines} lines, score {game.score}, {texts.clock(game.time, 2)}"
-                print(f"{which}all {len(one.lock_times)} pieces match: {figures}")
+def _results(recording: Recording, match: Match) -> Iterator[str]:
+    is_match = len(match.participants) > 1
+    for number, (played, ended) in enumerate(zip(recording.rounds, match.rounds, strict=False), 1):
+        for player, (one, game) in enumerate(zip(played.replays, ended.games, strict=True), 1):
+            which = f"round {number}, player {player}: " * is_match
+            figures = f"{game.lines} lines, score {game.score}, {texts.clock(game.time, 2)}"
+            yield f"{which}all {len(one.lock_times)} pieces match: {figures}"
+    if is_match:
+        outcome = "a draw" if match.winner is None else f"player {match.winner + 1} won"
+        yield f"Result: {wording.score(match.wins)}, {outcome if match.over else 'not finished'}."
+        yield "Each row of garbage was sent by another player."
+
+
+def _proof(recording: Recording) -> Iterator[str]:
+    """What the results are worth."""
+    rules, inputs, first = recording.rules, count_inputs(recording), recording.rounds[0].replays[0].setup
+    if (changed := changed_keys(rules)) is None:
+        yield f"The rules are the file's own: no mode called {rules.name} is built in."
+    elif changed:
+        yield f"The rules are called {rules.name}, but differ from that mode in: {', '.join(changed)}."
+    else:
+        yield f"The rules are those of {rules.name}."
+    bots = [str(number) for number, who in enumerate(recording.participants, 1) if who.bot is not None]
+    notes = [
+        (first.start != EMPTY, "It began from a prepared board, queue or hold."),
+        (inputs["place"], f"Pieces placed by a program, not with keys: {inputs['place']:,}."),
+        (bots, f"Players that the file calls bots: {', '.join(bots)}."),
+        (inputs["undo"], f"Pieces undone: {inputs['undo']:,}."),
+        (inputs["cheat"], f"Uses of the cheat: {inputs['cheat']:,}."),
+        (inputs["garbage"] and len(recording.participants) == 1, "Garbage came from outside the file."),
+    ]
+    yield from (note for applies, note in notes if applies)
+    yield "This proves that these inputs give this result, and not who or what pressed the keys."
 
 
 def _review(one: Replay) -> None:
-    marks = finish(analyse(one))
+    from ..coach.review import review_of_replay
+
+    marks = finish(review_of_replay(one))
     for mark in marks:
-        print(f"Piece {mark.index + 1}: {VERDICTS[mark.verdict][0]}. {mark.sentence}", advice(mark))
+        print(
+            f"Piece {mark.index + 1}: {VERDICTS[mark.verdict][0]}. {wording.phrase(mark.sentence)}",
+            advice(mark),
+        )
         if mark.verdict != "good":
             cells = " ".join(f"({x},{y})" for x, y in (mark.better or mark.played).cells)
-            print(f"    To {cells}:", spell(mark.keys, drop=one.setup.rules.hard_drop))
+            print(f"    To {cells}:", spell(mark.keys, drop=one.rules.hard_drop))
     if not marks:
         print("No piece stood out: no clear mistake, and no wasted keys.")
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .errors import FangkuaiError
-from .schema import require
+from ..errors import FangkuaiError
+from ..schema import require
 
 Cell = tuple[int, int]
 
@@ -38,7 +38,7 @@ class Piece(NamedTuple):
     @property
     def code(self) -> int:
         """The byte that each of its cells leaves on a board."""
-        return LETTERS.index(self.kind) | self.tint << TINT_SHIFT
+        return LETTERS.index(self.kind) | (self.tint << TINT_SHIFT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ class Board:
 
     width: int
     height: int = field(compare=False)
-    paint: int = 0
+    colors: int = 0
     """A byte a cell from the bottom left, with one spare byte at the end of each row."""
 
     @classmethod
@@ -74,13 +74,13 @@ class Board:
     def rows(self) -> list[bytes]:
         """The cells' bytes, from the floor to the top of the stack."""
         stride = self.width + 1
-        cells = self.paint.to_bytes(-(-self.paint.bit_length() // (8 * stride)) * stride, "little")
+        cells = self.colors.to_bytes(-(-self.colors.bit_length() // (8 * stride)) * stride, "little")
         return [cells[start : start + self.width] for start in range(0, len(cells), stride)]
 
     @property
     def bits(self) -> int:
         """Occupancy, laid out as `field` describes."""
-        return int(self.paint.to_bytes(self.paint.bit_length() // 8 + 1).translate(_TO_BITS), 2)
+        return int(self.colors.to_bytes(self.colors.bit_length() // 8 + 1).translate(_TO_BITS), 2)
 
     def cells(self) -> Iterator[tuple[int, int, str]]:
         """The x, y and letter of each filled cell."""

@@ -5,10 +5,11 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Annotated, NamedTuple
 
+from ..schema import Between, Count
+from .building import microseconds
 from .handling import Action, Handling
-from .rules import Rules
-from .schema import Between, Count
-from .tables import NEVER, microseconds
+from .kernel.tables import NEVER
+from .physics import Physics
 
 STEP_WAIT = 200_000
 """How long Down is held before it repeats, in the modes where it moves by steps."""
@@ -63,16 +64,16 @@ class Timing(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def timing(rules: Rules, handling: Handling) -> Timing:
+def timing(physics: Physics, handling: Handling) -> Timing:
     return Timing(
         handling=handling,
         # A repeat never comes at the instant of the press, so a tap is always one step.
-        das=max(1, microseconds(handling.das_ms if rules.das_ms is None else rules.das_ms)),
-        arr=microseconds(handling.arr_ms if rules.arr_ms is None else rules.arr_ms),
-        cut=microseconds(handling.das_cut_ms) if rules.das_ms is None else 0,
+        das=max(1, microseconds(handling.das_ms if physics.das_ms is None else physics.das_ms)),
+        arr=microseconds(handling.arr_ms if physics.arr_ms is None else physics.arr_ms),
+        cut=microseconds(handling.das_cut_ms) if physics.das_ms is None else 0,
         guard=microseconds(handling.drop_guard_ms),
-        soft=microseconds(rules.soft_drop_ms),
-        lock_delay=NEVER if rules.lock == "manual" else microseconds(rules.lock_delay_ms),
-        entry=tuple(map(microseconds, rules.entry_ms)),
-        clear=microseconds(rules.clear_ms),
+        soft=microseconds(physics.soft_drop_ms),
+        lock_delay=NEVER if physics.lock == "manual" else microseconds(physics.lock_delay_ms),
+        entry=tuple(map(microseconds, physics.entry_ms)),
+        clear=microseconds(physics.clear_ms),
     )

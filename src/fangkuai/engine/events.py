@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 from .board import Board, Cell, Piece
-from .reach import Landing
-from .tables import Bits
+from .kernel.reach import Landing
+from .kernel.tables import Bits
 
 Spin = Literal["none", "mini", "full"]
 SPINS: tuple[Spin, ...] = ("none", "mini", "full")
@@ -53,6 +53,8 @@ class Locked(NamedTuple):
     """Occupancy before the piece locked."""
     filled: Board | None
     """For a clear: the board with its full rows still there."""
+    dug: int
+    """How many of its rows were rubble."""
 
     @property
     def cells(self) -> tuple[Cell, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated
 
-from .schema import Between, decode
+from ..schema import Between, decode
 
 
 class Action(StrEnum):

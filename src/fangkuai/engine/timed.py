@@ -2,14 +2,17 @@
 
 from typing import Any
 
-from . import moves, scoring
 from .clock import STEP_WAIT, Clock, timing
 from .events import SPINS, Ended, HardDropped, Held, Shifted, SoftDropped, Turned
 from .handling import QUARTERS, SHIFTS, Action
-from .pile import Pile
-from .state import values
-from .tables import NEVER
-from .well import Setup, Well
+from .kernel import garbage, moves, scoring
+from .kernel.state import values
+from .kernel.tables import NEVER
+from .objective import TimeUp
+from .paged_stack import PagedStack
+from .physics import Physics
+from .start import Setup
+from .well import Well
 
 Entry = tuple[int, str, Any]
 """A line of a game's log: the time, the name of an input or "lock", and its value if it has one."""
@@ -29,17 +32,16 @@ class TimedWell(Well):
 
     __slots__ = ("clock", "future", "log", "past", "timing")
 
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
-        rules = setup.rules
-        self.timing = timing(rules, setup.handling)
+    def __init__(self, physics: Physics, setup: Setup) -> None:
+        super().__init__(physics, setup)
+        self.timing = timing(physics, setup.handling)
         self.clock = Clock(
-            0, rules.goal_seconds * SECOND or NEVER, rise_at=rules.rise_seconds * SECOND or NEVER
+            0, physics.goal_seconds * SECOND or NEVER, rise_at=physics.rise_seconds * SECOND or NEVER
         )
-        self.log: Pile[Entry] = Pile()
-        self.past: Pile[Snapshot] | None = Pile() if rules.undo else None
+        self.log: PagedStack[Entry] = PagedStack()
+        self.past: PagedStack[Snapshot] | None = PagedStack() if physics.undo else None
         """The position at the start of each piece, up to the one in play."""
-        self.future: Pile[Snapshot] | None = None
+        self.future: PagedStack[Snapshot] | None = None
         self._spawn()
 
     def _run(self, until: int) -> None:
@@ -48,7 +50,7 @@ class TimedWell(Well):
         while (due := c.next_due()) <= until:
             c.now = due
             if due == c.end_at:
-                self.state.won = True
+                self._judge(TimeUp())
                 self._end()
             elif due == c.spawn_at:
                 self._spawn()
@@ -72,11 +74,11 @@ class TimedWell(Well):
         c.down += (action,)
         if action in SHIFTS:
             self._steer(SHIFTS[action])
-        elif action == SOFT_DROP and self.rules.soft_drop != "drop":
+        elif action == SOFT_DROP and self.physics.soft_drop != "drop":
             c.soft_at = c.now + (
-                STEP_WAIT if self.rules.soft_drop == "step" else max(1, self._soft_interval())
+                STEP_WAIT if self.physics.soft_drop == "step" else max(1, self._soft_interval())
             )
-        if not self._act(action) and action in SHIFTS and self.rules.wall_charge and self.state.live:
+        if not self._act(action) and action in SHIFTS and self.physics.wall_charge and self.state.live:
             c.shift_at, c.shift_waits = NEVER, True
 
     def _key_up(self, action: Action) -> None:
@@ -106,9 +108,9 @@ class TimedWell(Well):
             s.keys += 1
             return self._turn(QUARTERS[action])
         if action == HARD_DROP:
-            return self.rules.hard_drop and self._hard_drop()
+            return self.physics.hard_drop and self._hard_drop()
         if action == SOFT_DROP:
-            return self._hard_drop() if self.rules.soft_drop == "drop" else self._soft_drop()
+            return self._hard_drop() if self.physics.soft_drop == "drop" else self._soft_drop()
         return self._hold()
 
     def _shift(self, dx: int) -> bool:
@@ -121,7 +123,7 @@ class TimedWell(Well):
     def _turn(self, quarters: int) -> bool:
         s, t = self.state, self.tables
         if not moves.turn(s, t, quarters):
-            if t.forms[s.form].turns[1].target == s.form:
+            if t.orientations[s.orientation].turns[1].target == s.orientation:
                 self._events.append(_TURNED[0])  # An O answers the key, but has not moved.
             return False
         self._events.append(_TURNED[moves.spin(s, t) if s.resting else 0])
@@ -129,7 +131,7 @@ class TimedWell(Well):
         return True
 
     def _hold(self) -> bool:
-        kind = self.tables.stamps[self.state.form].letter
+        kind = self.tables.imprints[self.state.orientation].letter
         if not moves.hold(self.state, self.tables):
             return False
         self._events.append(Held(kind))
@@ -141,23 +143,23 @@ class TimedWell(Well):
         if self.clock.now < self.clock.guard_until:
             return False
         rows = moves.descend(s, t, t.rows, t.hard_drop_score)
-        if self.rules.hard_drop_locks:
+        if self.physics.hard_drop_locks:
             self._lock(dropped=rows)
         elif rows:
-            self._events.append(HardDropped(self.piece_at(s.form, s.x, s.y), rows))
+            self._events.append(HardDropped(self.piece_at(s.orientation, s.x, s.y), rows))
             self._moved()
         return True
 
     def _soft_drop(self) -> bool:
-        rules = self.rules
-        if rows := moves.descend(self.state, self.tables, rules.soft_drop_rows, rules.soft_drop_score):
+        physics = self.physics
+        if rows := moves.descend(self.state, self.tables, physics.soft_drop_rows, physics.soft_drop_score):
             self._events.append(SoftDropped(rows))
-            if rules.soft_drop == "fall":
+            if physics.soft_drop == "fall":
                 self.clock.fall_at = self._after_gravity()
             self._moved()
-        elif rules.soft_drop_locks:
+        elif physics.soft_drop_locks:
             self._lock()
-        return rows > 0 or rules.soft_drop_locks
+        return rows > 0 or physics.soft_drop_locks
 
     def _repeat_shift(self) -> None:
         c = self.clock
@@ -169,7 +171,7 @@ class TimedWell(Well):
         c = self.clock
         c.soft_at = c.now + self._soft_interval()
         if not (self.state.live and self._soft_drop()):
-            c.soft_at, c.soft_waits = NEVER, not self.rules.soft_drop_locks
+            c.soft_at, c.soft_waits = NEVER, not self.physics.soft_drop_locks
 
     def _fall(self) -> None:
         c = self.clock
@@ -177,16 +179,17 @@ class TimedWell(Well):
             self._lock(by_itself=True)
             return
         c.fall_at = self._after_gravity()
-        if c.soft_at != NEVER and self.rules.soft_drop == "fall":
+        if c.soft_at != NEVER and self.physics.soft_drop == "fall":
             # A soft drop replaces gravity, and does not add to it.
-            self.state.score += self.rules.soft_drop_score
+            self.state.score += self.physics.soft_drop_score
             c.soft_at = c.now + self._soft_interval()
         self._moved()
 
     def _rise(self) -> None:
         s = self.state
-        self.clock.rise_at += self.rules.rise_seconds * SECOND
-        self._raise_floor()
+        self.clock.rise_at += self.physics.rise_seconds * SECOND
+        garbage.raise_floor(s, self.tables)
+        self._color_risen(1)
         if s.over:
             self._top_out()
         elif s.live:
@@ -211,7 +214,7 @@ class TimedWell(Well):
     def _moved(self) -> None:
         """Set the deadlines that follow from where the piece now is."""
         s, c = self.state, self.clock
-        if s.touched and self.rules.lock != "gravity":
+        if s.touched and self.physics.lock != "gravity":
             if moves.must_lock(s):
                 self._lock(by_itself=True)
                 return
@@ -230,7 +233,7 @@ class TimedWell(Well):
         self.log.append((c.now, "lock", locked.checksum))
         self.future = None
         c.fall_at = c.lock_at = NEVER
-        if self.rules.soft_drop_locks:
+        if self.physics.soft_drop_locks:
             c.soft_at = NEVER  # A drop key that is still held must not lock the next piece too.
         if by_itself:
             c.guard_until = c.now + waits.guard
@@ -259,29 +262,29 @@ class TimedWell(Well):
         moves.spawn(self.state, self.tables)
         self._entered()
         if self.past is not None:
-            self.past.append((values(self.state), self.paint))
+            self.past.append((values(self.state), self.colors))
 
     def _entered(self) -> None:
         """Start the deadlines of a new piece, or deal with its having no room."""
         s, t, c = self.state, self.tables, self.clock
-        if s.over and self.rules.top_out == "end":
+        if s.over and (self.physics.top_out == "end" or s.runs_out):
             self._end()
             return
         if s.over:
             self._sweep(t.rows)
-            moves.enter(s, t, s.form)
+            moves.enter(s, t, s.orientation)
         c.fall_at, c.lock_at = self._after_gravity(), NEVER
         self._moved()
 
     def _top_out(self) -> None:
         s = self.state
-        if s.won or self.rules.top_out == "end":
+        if self.physics.top_out == "end" or any(each.verdict != "going" for each in self.objectives):
             self._end()
             return
         self._sweep(self.tables.rows)
         s.over = False
         if s.live:
-            moves.enter(s, self.tables, s.form)
+            moves.enter(s, self.tables, s.orientation)
             self._entered()
         else:
             self._spawn()

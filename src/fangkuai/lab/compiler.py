@@ -15,13 +15,13 @@ import numba
 from numba.extending import register_jitable
 
 from ..bot import features
-from ..engine import field, moves, randomizer, reach, scoring
+from ..engine.kernel import field, garbage, moves, randomizer, reach, scoring
 from . import setting
 from .layout import Layout
 from .views import numba_type
 
 PACKAGE = Path(__file__).parent.parent
-SOURCES = ("engine/*.py", "bot/features.py", "lab/*.py")
+SOURCES = ("engine/kernel/*.py", "bot/features.py", "lab/*.py")
 _one_at_a_time = Lock()
 
 
@@ -38,7 +38,7 @@ def compiled(function: Callable[..., Any], layout: Layout, brief: bool = False) 
 @cache
 def _compile(function: FunctionType, layout: Layout, brief: bool) -> Callable[..., Any]:
     home = sys.modules[function.__module__]
-    for module in (field, moves, randomizer, reach, scoring, features, setting, home):
+    for module in (field, garbage, moves, randomizer, reach, scoring, features, setting, home):
         _admit(module)
     # Numba names a cache file after the function, and does not notice a change in those that it calls.
     twin = FunctionType(function.__code__, function.__globals__)

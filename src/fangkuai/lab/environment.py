@@ -12,10 +12,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ..engine import randomizer
-from ..engine.schema import refuse
-from ..engine.state import State
+from ..engine.kernel import randomizer
+from ..engine.kernel.state import State
 from ..modes import Rules
+from ..schema import invalid
 from .compiler import compiled
 from .layout import Layout, places
 from .render import PAINTERS
@@ -58,7 +58,7 @@ class Games:
 
     def __init__(self, task: Task, shape: tuple[int, ...], render_mode: str | None) -> None:
         if render_mode not in (None, *PAINTERS):
-            raise refuse("render_mode", "'ansi', 'rgb_array' or None", render_mode)
+            raise invalid("render_mode", "'ansi', 'rgb_array' or None", render_mode)
         self.rules = task.rules
         self.layout = Layout.of(task.rules.tables)
         self.setting = self.layout.pack(task.setting)
@@ -132,7 +132,7 @@ class SingleEnv(Env[Any, Any]):
         if not self._allowed:
             raise ResetNeeded("call reset before step")
         if not self.action_space.contains(action):
-            raise refuse("action", f"a whole number from 0 to {self._actions - 1}", action)
+            raise invalid("action", f"a whole number from 0 to {self._actions - 1}", action)
         return int(action)
 
 
@@ -143,7 +143,7 @@ class BatchEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
 
     def __init__(self, task: Task, num_envs: int, render_mode: str | None) -> None:
         if not isinstance(num_envs, int | np.integer) or not 1 <= num_envs <= MOST_GAMES:
-            raise refuse("num_envs", f"a whole number from 1 to {MOST_GAMES:,}", num_envs)
+            raise invalid("num_envs", f"a whole number from 1 to {MOST_GAMES:,}", num_envs)
         self.rules, self.num_envs, self.render_mode = task.rules, num_envs, render_mode
         self.single_observation_space = spaces.Dict(task.parts)
         self.single_action_space = spaces.Discrete(task.actions)
@@ -165,9 +165,9 @@ class BatchEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
     ) -> tuple[Observation, dict[str, Any]]:
         """The games get `seed`, `seed + 1` and so on, or each its own from a list."""
         if options:
-            raise refuse("options", "none, since a batch is reset as a whole", options)
+            raise invalid("options", "none, since a batch is reset as a whole", options)
         if isinstance(seed, Sequence) and len(seed) != self.num_envs:
-            raise refuse("seed", f"a list of {self.num_envs}", len(seed))
+            raise invalid("seed", f"a list of {self.num_envs}", len(seed))
         if seed is not None or not self._started:
             if not isinstance(seed, Sequence):
                 super().reset(seed=seed)
@@ -187,7 +187,7 @@ class BatchEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
         given, games = np.asarray(actions), self._games
         whole = given.dtype.kind in "iu" and given.shape == (self.num_envs,)
         if not (whole and given.min() >= 0 and given.max() < self._actions):
-            raise refuse("actions", f"{self.num_envs} whole numbers from 0 to {self._actions - 1}", given)
+            raise invalid("actions", f"{self.num_envs} whole numbers from 0 to {self._actions - 1}", given)
         games.clear(self._over.nonzero()[0])
         rewards = np.zeros(self.num_envs)
         numbers = np.ascontiguousarray(given, np.int64)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine import randomizer
-from ..engine.errors import FangkuaiError
-from ..engine.state import State
-from ..engine.tables import Tables
+from ..engine.kernel import randomizer
+from ..engine.kernel.state import State
+from ..engine.kernel.tables import Tables
+from ..errors import FangkuaiError
 from ..modes import Rules
 from . import player
 from .compiler import compiled, digest
@@ -64,7 +64,7 @@ def tables(width: int, height: int) -> Tables:
 
 def streams(seed: int, games: int, purpose: int = randomizer.PIECE_STREAM) -> list[int]:
     """The random numbers of each game. Those of different seeds and purposes are unrelated."""
-    return [randomizer.stream(seed << 32 | game, purpose) for game in range(games)]
+    return [randomizer.stream((seed << 32) | game, purpose) for game in range(games)]
 
 
 def evaluate(

@@ -15,10 +15,10 @@ from numpy.typing import ArrayLike
 from ..bot import weights
 from ..bot.features import NAMES
 from ..disk import write_whole
-from ..engine.errors import FangkuaiError
+from ..errors import FangkuaiError
 from . import evaluation
 from .evaluation import Trial, Weights
-from .journal import Generation, Journal, Start
+from .journal import Generation, Journal, Origin
 
 LENGTH = 10_000
 """Of the weights as a vector. Only their direction matters, and at this length rounding hardly changes it."""
@@ -31,7 +31,7 @@ FIRST_PURPOSE = 1000
 class Evolution:
     """Keeps `out`, and beside it a journal (`.jsonl`) and a learning curve (`.png`)."""
 
-    def __init__(self, out: Path, start: Start) -> None:
+    def __init__(self, out: Path, start: Origin) -> None:
         if out.suffix.lower() != ".json":
             raise FangkuaiError(f"--out: expected a name that ends in .json, found {out.name!r}")
         self.out, self.plot, self.start = out, out.with_suffix(".png"), start

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Annotated
 
 from ..bot.features import NAMES
-from ..engine.errors import FangkuaiError
-from ..engine.schema import Between, decode, encode
+from ..errors import FangkuaiError
+from ..schema import Between, decode, encode
 
 Vector = Annotated[tuple[Annotated[float, Between(-1e6, 1e6)], ...], Between(len(NAMES), len(NAMES))]
 
 
 @dataclass(frozen=True)
-class Start:
+class Origin:
     """What cannot change once an evolution has begun."""
 
     seed: int
@@ -32,7 +32,7 @@ class Generation:
 
 
 class Journal:
-    def __init__(self, path: Path, start: Start) -> None:
+    def __init__(self, path: Path, start: Origin) -> None:
         """Read what an earlier run has left, or begin."""
         self.path = path
         self.generations: list[Generation] = []
@@ -43,7 +43,7 @@ class Journal:
             return
         try:
             first, *rest = map(json.loads, whole.splitlines() or [b""])
-            begun = decode(Start, first)
+            begun = decode(Origin, first)
             self.generations = [decode(Generation, line) for line in rest]
             if any({len(g.candidates), len(g.lines)} != {begun.population} for g in self.generations):
                 raise FangkuaiError("a generation is not complete")
@@ -59,6 +59,6 @@ class Journal:
         self._write(generation)
         self.generations.append(generation)
 
-    def _write(self, record: Start | Generation) -> None:
+    def _write(self, record: Origin | Generation) -> None:
         with self.path.open("a", encoding="utf-8") as file:
             file.write(json.dumps(encode(record), separators=(",", ":")) + "\n")

@@ -2,10 +2,10 @@
 
 from typing import ClassVar
 
-from ..engine import moves
-from ..engine.errors import FangkuaiError
 from ..engine.handling import QUARTERS, SHIFTS, Action
-from ..engine.state import State
+from ..engine.kernel import moves
+from ..engine.kernel.state import State
+from ..errors import FangkuaiError
 from .environment import BatchEnv, SingleEnv, Task
 from .setting import (
     EMPTY,

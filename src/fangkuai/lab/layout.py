@@ -1,7 +1,7 @@
 """Where the fields of a dataclass lie in an array of 64-bit words. The annotations decide.
 
 An integer or a truth value is one word, and `Bits` are several. A tuple is two: the distance to its items,
-and their number. Text and the colour layer's stamps are left out.
+and their number. Text and the colour layer's imprints are left out.
 """
 
 from dataclasses import dataclass, fields, is_dataclass
@@ -11,13 +11,13 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.errors import FangkuaiError
-from ..engine.tables import Bits, Stamp, Tables
+from ..engine.kernel.tables import Bits, Imprint, Tables
+from ..errors import FangkuaiError
 
 T = TypeVar("T")
 Words = NDArray[np.int64]
 MOST_BITS = 1024
-UNREAD = (str, tuple[Stamp, ...])
+UNREAD = (str, tuple[Imprint, ...])
 
 
 @dataclass(frozen=True)

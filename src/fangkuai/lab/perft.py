@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..engine import field, moves, reach
-from ..engine.schema import refuse
-from ..engine.state import State
-from ..engine.tables import Tables
+from ..engine.kernel import field, reach
+from ..engine.kernel.state import State
+from ..engine.kernel.tables import Tables
 from ..modes import Rules
+from ..schema import invalid
 from .compiler import compiled
 from .layout import Layout
 
@@ -15,27 +15,24 @@ def perft(rules: Rules, queue: str) -> int:
     """From an empty board, with no hold. Landings that cover the same cells count once."""
     t = rules.tables
     if not queue or not set(queue.upper()) <= set(t.letters):
-        raise refuse("queue", f"some of the letters {t.letters}", queue)
+        raise invalid("queue", f"some of the letters {t.letters}", queue)
     layout = Layout.of(t)
-    forms = np.array([t.first_form[t.letters.index(letter)] for letter in queue.upper()], np.int64)
-    ways: int = compiled(count, layout)(layout.pack(State(0, 0, 0, 0)), layout.pack(t), forms)
+    orientations = np.array(
+        [t.first_orientation[t.letters.index(letter)] for letter in queue.upper()], np.int64
+    )
+    ways: int = compiled(count, layout)(layout.pack(State(0, 0, 0, 0)), layout.pack(t), orientations)
     return ways
 
 
-def count(s: State, t: Tables, forms: tuple[int, ...]) -> int:
+def count(s: State, t: Tables, orientations: tuple[int, ...]) -> int:
     ways = 0
     waiting = [(s.bits, 0)]
     while waiting:
         bits, depth = waiting.pop()
-        first = forms[depth]
-        x = t.forms[first].spawn_x
-        y = moves.entry_row(bits, t, first, x)
-        if y < 0:
-            continue
-        for index, left, bottom, _ in reach.landings(bits, t, first, x, y):
-            if depth + 1 == len(forms):
+        for index, left, bottom, _ in reach.landings_on_entry(bits, t, orientations[depth]):
+            if depth + 1 == len(orientations):
                 ways += 1
             else:
-                after = field.stamp(bits, t, t.forms[index], left, bottom)
+                after = field.stamp(bits, t, t.orientations[index], left, bottom)
                 waiting.append((field.remove_rows(after, t, field.full_rows(after, t), 1), depth + 1))
     return ways

@@ -7,9 +7,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ..bot.features import NAMES, measure
-from ..engine import field, moves, reach
-from ..engine.state import State
-from ..engine.tables import Tables
+from ..engine.kernel import field, moves, reach
+from ..engine.kernel.state import State
+from ..engine.kernel.tables import Tables
 from .environment import BatchEnv, SingleEnv, Task
 from .setting import (
     Actions,
@@ -41,16 +41,14 @@ LANDINGS_A_COLUMN = 8
 
 def offer(s: State, t: Tables, held: int, count: int, landings: Grid, features: Features) -> int:
     """List a piece's landings after the first `count`, and return the new count."""
-    most_moves = s.resets if t.counts_resets else reach.ANY_NUMBER
-    resting, turned, kicked, _ = reach.flood(s.bits, t, s.form, s.x, s.y, most_moves, not s.touched)
-    for index, x, y, spin in reach.list_landings(s.bits, t, t.forms[s.form].kind, resting, turned, kicked):
+    for index, x, y, spin in reach.landings(s, t):
         if count == len(landings):
             break
-        form = t.forms[index]
-        lines = field.full_rows(field.stamp(s.bits, t, form, x, y), t).bit_count()
-        for column, value in enumerate((held, form.turn, x, y, spin, lines)):
+        orientation = t.orientations[index]
+        lines = field.full_rows(field.stamp(s.bits, t, orientation, x, y), t).bit_count()
+        for column, value in enumerate((held, orientation.turn, x, y, spin, lines)):
             landings[count, column] = value
-        for column, value in enumerate(measure(s.bits, t, form, x, y)[1]):
+        for column, value in enumerate(measure(s.bits, t, orientation, x, y)[1]):
             features[count, column] = value
         count += 1
     return count
@@ -59,7 +57,7 @@ def offer(s: State, t: Tables, held: int, count: int, landings: Grid, features: 
 def place(s: State, t: Tables, landing: Line) -> None:
     if landing[HOLD]:
         moves.hold(s, t)
-    index = t.first_form[t.forms[s.form].kind] + int(landing[TURN])
+    index = t.first_orientation[t.orientations[s.orientation].kind] + int(landing[TURN])
     moves.land(s, t, index, int(landing[X]), int(landing[Y]))
     lock_and_spawn(s, t, int(landing[SPIN]))
 

@@ -1,9 +1,9 @@
 """The players of the published papers: each piece drops straight down, where the weights rate it best."""
 
 from ..bot import features
-from ..engine import field, moves, randomizer
-from ..engine.state import State
-from ..engine.tables import Bits, Form, Tables
+from ..engine.kernel import field, moves, randomizer
+from ..engine.kernel.state import State
+from ..engine.kernel.tables import Bits, Orientation, Tables
 
 LOST = -(2**55)
 """The rating of a piece that has nowhere to land. No weights reach it."""
@@ -15,27 +15,27 @@ OF_THE_DROP = tuple(map(features.NAMES.index, ("landing_height", "eroded_cells",
 """The features that a reply's board no longer shows."""
 
 Drop = tuple[int, int, int, int]
-"""A rating, form, x and y."""
+"""A rating, orientation, x and y."""
 
 
-def worth(bits: Bits, t: Tables, weights: tuple[int, ...], form: Form, x: int, y: int) -> int:
+def worth(bits: Bits, t: Tables, weights: tuple[int, ...], orientation: Orientation, x: int, y: int) -> int:
     """There is a weight for each feature, or only for the published ones."""
     if len(weights) == PUBLISHED:  # The compiler then leaves out the others, which doubles the speed.
-        return features.rate(weights, features.measure(bits, t, form, x, y)[1][:PUBLISHED])
-    return features.rate(weights, features.measure(bits, t, form, x, y)[1])
+        return features.rate(weights, features.measure(bits, t, orientation, x, y)[1][:PUBLISHED])
+    return features.rate(weights, features.measure(bits, t, orientation, x, y)[1])
 
 
 def best_drop(bits: Bits, t: Tables, weights: tuple[int, ...], kind: int, below: int) -> Drop:
     """The drop with the highest rating under `below`. No two have the same: ties go to the first."""
     best = (LOST, 0, 0, 0)
-    for index in range(t.first_form[kind], t.first_form[kind + 1]):
-        form = t.forms[index]
-        if form.same != index:
+    for index in range(t.first_orientation[kind], t.first_orientation[kind + 1]):
+        orientation = t.orientations[index]
+        if orientation.same != index:
             continue
-        for x in range(t.width - form.width + 1):
-            y = field.drop(bits, t, form, x, t.rows)
+        for x in range(t.width - orientation.width + 1):
+            y = field.drop(bits, t, orientation, x, t.rows)
             if not moves.locks_out(t, index, y):
-                rating = (worth(bits, t, weights, form, x, y) * TURNS - form.turn) * t.width - x
+                rating = (worth(bits, t, weights, orientation, x, y) * TURNS - orientation.turn) * t.width - x
                 if best[0] < rating < below:
                     best = (rating, index, x, y)
     return best
@@ -50,7 +50,7 @@ def best_prospect(bits: Bits, t: Tables, weights: tuple[int, ...], kind: int) ->
         rating, index, x, y = drop
         if rating == LOST:
             break
-        after, measured = features.measure(bits, t, t.forms[index], x, y)
+        after, measured = features.measure(bits, t, t.orientations[index], x, y)
         prospect = 0
         for feature in OF_THE_DROP:
             if feature < len(weights):
@@ -71,9 +71,9 @@ def play(states: tuple[State, ...], t: Tables, weights: tuple[int, ...], lookahe
         while played < pieces and not s.over:
             kind = randomizer.next_kind(s, t)
             if lookahead:
-                rating, s.form, s.x, s.y = best_prospect(s.bits, t, weights, kind)
+                rating, s.orientation, s.x, s.y = best_prospect(s.bits, t, weights, kind)
             else:
-                rating, s.form, s.x, s.y = best_drop(s.bits, t, weights, kind, -LOST)
+                rating, s.orientation, s.x, s.y = best_drop(s.bits, t, weights, kind, -LOST)
             if rating == LOST:
                 s.over = True
             else:

@@ -7,12 +7,12 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine import field, moves, randomizer
-from ..engine.errors import FangkuaiError
-from ..engine.schema import refuse
-from ..engine.state import State
-from ..engine.tables import Bits, Tables
+from ..engine.kernel import field, moves, randomizer
+from ..engine.kernel.state import State
+from ..engine.kernel.tables import Bits, Tables
+from ..errors import FangkuaiError
 from ..modes import Rules
+from ..schema import invalid
 
 Mode = str | PathLike[str] | Rules
 Grid = Annotated[NDArray[np.uint8], 2]
@@ -43,7 +43,7 @@ class Setting:
     @classmethod
     def of(cls, rules: Rules, reward: str, gravity: bool) -> "Setting":
         if reward not in ("lines", "score"):
-            raise refuse("reward", "'lines' or 'score'", reward)
+            raise invalid("reward", "'lines' or 'score'", reward)
         return cls(
             tables=rules.tables,
             rewards_score=reward == "score",
@@ -60,7 +60,7 @@ class Setting:
 def playable(mode: Mode) -> Rules:
     """The rules of a mode, unless it needs what only `Game` has."""
     if not isinstance(mode, str | PathLike | Rules):
-        raise refuse("mode", "a name, a path or a Rules", mode)
+        raise invalid("mode", "a name, a path or a Rules", mode)
     rules = mode if isinstance(mode, Rules) else Rules.load(mode)
     needs = {
         "a time limit": rules.goal_seconds,
@@ -86,6 +86,8 @@ def start_if_new(s: State, t: Tables) -> bool:
 
 def lock_and_spawn(s: State, t: Tables, spin: int) -> None:
     moves.lock(s, t, spin)
+    if 0 < t.goal_lines <= s.lines:  # Compiled code can hold no `Objective`.
+        s.over = s.won = True
     if not s.over:
         moves.spawn(s, t)
 
@@ -102,11 +104,11 @@ def paint_stack(bits: Bits, t: Tables, board: Grid) -> None:
         row = int(bits & t.row)
         bits >>= t.stride
         for x in range(t.width):
-            board[top - y, x] = row >> x & STACK
+            board[top - y, x] = (row >> x) & STACK
 
 
 def paint_piece(s: State, t: Tables, board: Grid, value: int) -> None:
-    top, offsets = len(board) - 1, t.forms[s.form].offsets
+    top, offsets = len(board) - 1, t.orientations[s.orientation].offsets
     for number in range(len(offsets) if s.live else 0):
         y, x = divmod(offsets[number], t.stride)
         if s.y + y <= top:
@@ -116,10 +118,10 @@ def paint_piece(s: State, t: Tables, board: Grid, value: int) -> None:
 def show_pieces(s: State, t: Tables, board: Grid, pieces: Line) -> None:
     """Kinds count from 1, and 0 is none."""
     paint_piece(s, t, board, PIECE)
-    form = t.forms[s.form]
-    pieces[KIND] = form.kind + 1 if s.live else 0
-    pieces[TURN] = form.turn if s.live else 0
-    pieces[HELD] = t.forms[s.held].kind + 1 if s.held >= 0 else 0
+    orientation = t.orientations[s.orientation]
+    pieces[KIND] = orientation.kind + 1 if s.live else 0
+    pieces[TURN] = orientation.turn if s.live else 0
+    pieces[HELD] = t.orientations[s.held].kind + 1 if s.held >= 0 else 0
     pieces[CAN_HOLD] = int(s.can_hold)
     for place in range(len(pieces) - QUEUE):
-        pieces[QUEUE + place] = t.forms[randomizer.coming(s, place)].kind + 1
+        pieces[QUEUE + place] = t.orientations[randomizer.coming(s, place)].kind + 1

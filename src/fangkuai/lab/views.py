@@ -23,12 +23,12 @@ from numba.extending import (
     unbox,
 )
 
-from ..engine.tables import Bits, Tables
+from ..engine.kernel.tables import Bits, Tables
 from .layout import Layout, places
 from .wide import WORD, Wide
 
 
-class Record(types.Type):
+class RecordView(types.Type):
     def __init__(self, layout: Layout, kind: type) -> None:
         self.layout, self.kind = layout, kind
         super().__init__(f"{kind.__name__}[{layout}]")
@@ -51,13 +51,13 @@ def numba_type(layout: Layout, kind: Any) -> Any:
     if get_origin(kind) is tuple:
         return Items(layout, get_args(kind)[0])
     if isinstance(kind, type) and is_dataclass(kind):
-        return Record(layout, kind)
+        return RecordView(layout, kind)
     return {int: types.int64, bool: types.boolean}[kind]
 
 
-@register_model(Record)
+@register_model(RecordView)
 class _RecordModel(PrimitiveModel):
-    def __init__(self, manager: Any, record: Record) -> None:
+    def __init__(self, manager: Any, record: RecordView) -> None:
         super().__init__(manager, record, WORD.as_pointer())
 
 
@@ -67,9 +67,9 @@ class _ItemsModel(StructModel):
         super().__init__(manager, items, [("first", types.CPointer(types.int64)), ("count", types.int64)])
 
 
-@unbox(Record)
+@unbox(RecordView)
 @unbox(Items)
-def _from_array(kind: Record | Items, array: Any, c: Any) -> Any:
+def _from_array(kind: RecordView | Items, array: Any, c: Any) -> Any:
     """A record is passed as an array of its words, and a tuple as an array with a row for each item."""
     dimensions = 2 if isinstance(kind, Items) and is_dataclass(kind.kind) else 1
     array_type = types.Array(types.int64, dimensions, "C")
@@ -84,7 +84,7 @@ def _from_array(kind: Record | Items, array: Any, c: Any) -> Any:
 
 
 def _read(context: Any, builder: Any, kind: Any, at: Any) -> Any:
-    if isinstance(kind, Record):
+    if isinstance(kind, RecordView):
         return at
     if isinstance(kind, Items):
         first, count = builder.gep(at, [builder.load(at)]), builder.load(builder.gep(at, [WORD(1)]))
@@ -94,32 +94,32 @@ def _read(context: Any, builder: Any, kind: Any, at: Any) -> Any:
     return context.cast(builder, builder.load(at), types.int64, kind)
 
 
-def _field(builder: Any, record: Record, first: Any, name: str) -> tuple[Any, Any]:
+def _field(builder: Any, record: RecordView, first: Any, name: str) -> tuple[Any, Any]:
     kind, offset = places(record.layout, record.kind)[name]
     return numba_type(record.layout, kind), builder.gep(first, [WORD(offset)])
 
 
 @infer_getattr
 class _Attributes(AttributeTemplate):
-    key = Record
+    key = RecordView
 
-    def generic_resolve(self, record: Record, name: str) -> Any:
+    def generic_resolve(self, record: RecordView, name: str) -> Any:
         place = places(record.layout, record.kind).get(name)
         return place and numba_type(record.layout, place[0])
 
     @bound_function("record.copy")
-    def resolve_copy(self, record: Record, arguments: Any, keywords: Any) -> Any:
+    def resolve_copy(self, record: RecordView, arguments: Any, keywords: Any) -> Any:
         return record()
 
 
-@lower_getattr_generic(Record)
-def _get(context: Any, builder: Any, record: Record, first: Any, name: str) -> Any:
+@lower_getattr_generic(RecordView)
+def _get(context: Any, builder: Any, record: RecordView, first: Any, name: str) -> Any:
     if record.kind is Tables and hasattr(record.layout, name):
         return WORD(getattr(record.layout, name))  # A shift by a constant is several times as fast.
     return _read(context, builder, *_field(builder, record, first, name))
 
 
-@lower_setattr_generic(Record)
+@lower_setattr_generic(RecordView)
 def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     kind, at = _field(builder, signature.args[0], arguments[0], name)
     stored = kind if isinstance(kind, Wide) else types.int64
@@ -127,7 +127,7 @@ def _set(context: Any, builder: Any, signature: Any, arguments: Any, name: str) 
     builder.store(value, builder.bitcast(at, value.type.as_pointer()), align=8)
 
 
-@lower_builtin("record.copy", Record)
+@lower_builtin("record.copy", RecordView)
 def _copy(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """The copy is on the stack: it lasts until its function returns or makes this copy again."""
     size = signature.args[0].layout.size(signature.args[0].kind)

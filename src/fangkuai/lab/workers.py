@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import numba
 
-from ..engine.errors import FangkuaiError
+from ..errors import FangkuaiError
 
 CONNECT_SECONDS = 5
 WORKER_SECONDS = 60

@@ -3,9 +3,10 @@
 import os
 from pathlib import Path
 
-from ..engine.errors import FangkuaiError
-from ..engine.schema import suggest
-from . import BUILT_IN, MENUS, Rules, menu_of, name_of, names, rule_files
+from ..errors import FangkuaiError
+from ..schema import suggest
+from .files import BUILT_IN, MENUS, menu_of, name_of, names, rule_files
+from .rules import Rules
 
 
 class Catalog:

@@ -9,16 +9,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
-from ..engine.errors import FangkuaiError
-from ..engine.rules import Text
-from ..engine.schema import Between, Count, decode, encode
-from ..records import documents, inputs
-from ..records.game import Game
-from ..records.inputs import StoredSetup
-from ..records.position import Position
-from ..records.replay import continues, read_recording, write_recording
-from ..records.session import Id, Progress, Session, fresh_id, twin_id
+from ..engine.position import Position
+from ..errors import FangkuaiError
+from ..formats import documents, inputs
+from ..formats.inputs import StoredSetup
+from ..game import Game
+from ..match import Match
+from ..match.figures import Figures
+from ..match.participants import MOST_PLAYERS, Participant, participants_for
+from ..match.recording import Participants, Place, PlayedRound, Recording
+from ..match.round import Round
+from ..schema import Between, Count, OneLine, decode, encode
 from .history import History, Record
+from .session import Facts, Id, Seat, Session, fresh_id, twin_id
 from .store import Guard, Store, now
 
 CLAIM_SECONDS = 1
@@ -28,27 +31,34 @@ OWNER_MS = 30 * 86_400_000
 
 @dataclass(frozen=True)
 class Tail:
-    """One player's game, less its full pages."""
+    """One player's game in this round, less its full pages."""
 
     position: Position
     pages: Count
     inputs: Any
+    figures: Figures | None = None
 
 
 @dataclass(frozen=True)
 class Head:
-    mode: Text
-    title: Text
+    mode: OneLine
+    title: OneLine
     saved_at: Count
     """Milliseconds since 1970."""
     folder: Id
-    progress: Progress
+    facts: Facts
     round: Count
-    players: Annotated[tuple[Tail, ...], Between(1, 2)]
+    wins: tuple[Count, ...]
+    players: Annotated[tuple[Tail, ...], Between(1, MOST_PLAYERS)]
+    participants: Participants | None = None
+    places: tuple[Place | None, ...] = ()
+    targets: tuple[Seat, ...] = ()
+    """Version 1 had none of these three."""
 
-    @property
-    def time(self) -> int:
-        return self.progress.earlier_time + self.players[0].position.clock.now
+    def __post_init__(self) -> None:
+        counts = {len(each) for each in (self.participants, self.places, self.targets, self.players) if each}
+        if len(counts) > 1 or self.facts.seat >= len(self.wins) or len(self.wins) not in counts:
+            raise FangkuaiError("it has the wrong number of players")
 
 
 def load_head(text: str) -> Head:
@@ -61,8 +71,10 @@ def parts(store: Store, head: Head) -> dict[str, str]:
 
 def saved_games(store: Store) -> list[Head]:
     """The newest first."""
-    settle(store)
-    heads = filter(None, (store.read(key, load_head) for key, _ in store.scan("save/")))
+    heads = _heads(store)
+    if any(History(store).has(head.facts.id) for head in heads):
+        settle(store)
+        heads = _heads(store)
     return sorted(heads, key=lambda head: -head.saved_at)
 
 
@@ -89,24 +101,34 @@ def settle(store: Store) -> int:
     One that went another way than the finished game is kept, as a game of its own.
     """
     history, dropped = History(store), 0
-    for game_id in [key.removeprefix("save/") for key, _ in store.scan("save/")]:
-        if (record := history.get(game_id)) and (opened := open_save(store, game_id)):
-            head, session = opened
-            if ended_as(history, record, session):
-                discard(store, game_id)
-                dropped += 1
-            else:
-                twin = replace(head, progress=replace(head.progress, id=twin_id(game_id, head.saved_at)))
-                moved = {f"save/{game_id}": None, f"save/{twin.progress.id}": documents.dumps("save", twin)}
-                store.write(moved, _claim(store, game_id))
+    for head in _heads(store):
+        game_id = head.facts.id
+        records = [*filter(None, (history.get(known) for known in (game_id, head.facts.twin_of) if known))]
+        if not (records and (opened := open_save(store, game_id))):
+            continue
+        if any(ended_as(history, record, opened[1]) for record in records):
+            discard(store, game_id)
+            dropped += 1
+        elif records[0].id == game_id:
+            twin = replace(head, facts=as_twin(head))
+            moved = {f"save/{game_id}": None, f"save/{twin.facts.id}": documents.dumps("save", twin)}
+            store.write(moved, _claim(store, game_id))
     return dropped
+
+
+def as_twin(head: Head) -> Facts:
+    return replace(head.facts, id=twin_id(head.facts.id, head.saved_at), twin_of=head.facts.id)
 
 
 def ended_as(history: History, record: Record, session: Session) -> bool:
     """Whether a finished game is what became of an unfinished one. With no replay, only the time can tell."""
     with suppress(FangkuaiError):
-        return continues(history.recording(record), session.recording())
-    return record.time >= session.time
+        return history.recording(record).continues(session.match.recording())
+    return record.id == session.facts.id and record.time >= session.match.time
+
+
+def _heads(store: Store) -> list[Head]:
+    return [*filter(None, (store.read(key, load_head) for key, _ in store.scan("save/")))]
 
 
 def forget_old_owners(store: Store) -> None:
@@ -118,7 +140,8 @@ def forget_old_owners(store: Store) -> None:
 def _claim(store: Store, game_id: str) -> Guard:
     """Once this is on disk, the save can be read with no fear that its last owner changes it."""
     guard = Guard(f"owner/{game_id}", f"{now():015}-{fresh_id()}")
-    store.write({guard.key: guard.value})
+    # A claim that lands late, as from a locked database, must not undo one that was made after it.
+    store.write({guard.key: guard.value}, Guard(guard.key, store.get(guard.key) or ""))
     store.flush(CLAIM_SECONDS)
     return guard
 
@@ -137,8 +160,12 @@ def assemble(head: Head, stored: dict[str, str]) -> Session:
         pages = (documents.from_json(part(f"{head.round}.{player}.{page}")) for page in range(tail.pages))
         entries = [entry for page in (*pages, tail.inputs) for entry in inputs.read(page)]
         games.append(Game.restore(setup, tail.position, entries))
-    earlier = [list(read_recording(part(f"{number}.replay"))[0]) for number in range(head.round)]
-    return Session(games, head.progress, earlier)
+    earlier = [Recording.loads(part(f"{number}.replay")).rounds[0].replayed() for number in range(head.round)]
+    if any(len(played.games) != len(games) for played in earlier):
+        raise FangkuaiError("it has the wrong number of players")
+    current = Round(games, head.places, head.targets, [tail.figures for tail in head.players])
+    participants = head.participants or participants_for(games[0].rules, Participant(), len(games))
+    return Session(Match.resume(participants, [*earlier, current]), replace(head.facts))
 
 
 class Autosave:
@@ -147,8 +174,8 @@ class Autosave:
     def __init__(self, store: Store, session: Session) -> None:
         self.store = store
         self.session = session
-        self._key = f"save/{session.progress.id}"
-        self._guard = Guard(f"owner/{session.progress.id}", "")
+        self._key = f"save/{session.facts.id}"
+        self._guard = Guard(f"owner/{session.facts.id}", "")
         self._folder = fresh_id()
         self._written: set[str] = set()
         """The names of the parts."""
@@ -173,13 +200,13 @@ class Autosave:
         """Store a game from elsewhere, in place of any save under its id."""
         autosave = cls(store, session)
         old = store.read(autosave._key, load_head)
-        guard = _claim(store, session.progress.id)
+        guard = _claim(store, session.facts.id)
         store.write(dict.fromkeys(parts(store, old) if old else ()) | autosave._changes(saved_at), guard)
 
     @property
     def has_moved(self) -> bool:
         """Whether another copy has continued, finished or discarded the game."""
-        return not self.store.allows(self._guard) or History(self.store).has(self.session.progress.id)
+        return not self.store.allows(self._guard) or History(self.store).has(self.session.facts.id)
 
     def save(self) -> None:
         self.store.write(self._changes(now()), self._guard)
@@ -195,31 +222,43 @@ class Autosave:
 
     def finish(self, record: Record) -> None:
         """Put the game's record and replay in the place of its save."""
-        History(self.store).add(record, self.session.recording(), self._removal(), self._guard)
+        History(self.store).add(record, self.session.match.recording(), self._removal(), self._guard)
 
     def _removal(self) -> dict[str, str | None]:
         return dict.fromkeys([self._key, *(f"part/{self._folder}/{name}" for name in self._written)])
 
     def _changes(self, saved_at: int) -> dict[str, str | None]:
-        session, number = self.session, len(self.session.earlier)
-        new: dict[str, str] = {}
+        match, new = self.session.match, dict[str, str]()
+        current, number = match.round, len(match.rounds) - 1
         if self._round != number:
-            setups = [StoredSetup.of(game.setup) for game in session.games]
+            setups = [StoredSetup.of(game.rules, game.setup) for game in current.games]
             new[f"{number}.setup"] = documents.compact(encode(setups))
             for earlier in range(max(0, self._round), number):
-                new[f"{earlier}.replay"] = write_recording([session.earlier[earlier]])
-            self._round, self._pages = number, [0] * len(session.games)
+                played = PlayedRound.of(match.rounds[earlier])
+                new[f"{earlier}.replay"] = Recording(match.participants, [played]).dumps()
+            self._round, self._pages = number, [0] * len(current.games)
         tails = []
-        for player, game in enumerate(session.games):
+        for player, (game, tally) in enumerate(zip(current.games, current.tallies, strict=True)):
             full = len(game.log.pages)
             for page in range(self._pages[player], full):
                 new[f"{number}.{player}.{page}"] = documents.compact(inputs.write(game.log.page(page)))
             self._pages[player] = full
-            tails.append(
-                encode(Tail(Position.of(game), full, None)) | {"inputs": inputs.write(game.log.recent)}
-            )
+            tails.append(Tail(game.position, full, None, tally.figures))
         self._written.update(new)
-        rules = session.rules
-        head = Head(rules.name, rules.title, saved_at, self._folder, session.progress, number, ())
+        rules, seating = match.rules, (match.participants, tuple(current.places), tuple(current.targets))
+        head = Head(
+            rules.name,
+            rules.title,
+            saved_at,
+            self._folder,
+            self.session.facts,
+            number,
+            match.wins,
+            tuple(tails),
+            *seating,
+        )
+        data = documents.wrap("save", head)
+        for tail, game in zip(data["players"], current.games, strict=True):
+            tail["inputs"] = inputs.write(game.log.recent)  # They are plain already, and `encode` is slow.
         changes = {f"part/{self._folder}/{name}": documents.pack(text) for name, text in new.items()}
-        return {**changes, self._key: documents.dumps("save", head, players=tails)}
+        return {**changes, self._key: documents.compact(data)}

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from ..engine.errors import FangkuaiError
-from ..engine.schema import Pattern, decode, suggest
-from ..records import documents
-from ..records.stream import Stream
+from ..errors import FangkuaiError
+from ..formats import documents, migrations
+from ..formats.stream import Stream
+from ..schema import Pattern, decode, suggest
 from .autosave import Head
 from .history import Record
 from .own_files import FileName
@@ -29,7 +29,8 @@ class ExportedGame:
 
 @dataclass(frozen=True)
 class ExportedSave:
-    head: Head
+    head: Head | None
+    """None if it is damaged."""
     parts: dict[Annotated[str, Pattern(r"part/[0-9a-f]{16}/[\w.]{1,30}", "the key of a part")], str]
 
 
@@ -61,14 +62,15 @@ def envelope(stream: Stream) -> dict[str, Any]:
 
 def contents(stream: Stream) -> Iterator[Content]:
     """Raises `FangkuaiError` on getting to anything that does not belong in an export."""
-    documents.unwrap(envelope(stream), "export")
+    found = envelope(stream)
+    documents.unwrap(dict(found), "export")
     stream.rewind()
     missing = list(SECTIONS)
     for written in stream.members():
         key = written.lower()
         if key in missing:
             missing.remove(key)
-            yield from _section(stream, key)
+            yield from _section(stream, key, found["version"])
         elif key in ("format", "version"):
             stream.value()
         else:
@@ -78,7 +80,7 @@ def contents(stream: Stream) -> Iterator[Content]:
         raise FangkuaiError(f"{missing[0]}: this key is missing")
 
 
-def _section(stream: Stream, key: str) -> Iterator[Content]:
+def _section(stream: Stream, key: str, version: int) -> Iterator[Content]:
     if key == "settings":
         yield ExportedSettings(decode(dict[str, Any], stream.value(), key))
     elif key == "files":
@@ -89,7 +91,22 @@ def _section(stream: Stream, key: str) -> Iterator[Content]:
                 yield ExportedFile(f"{folder.lower()}/{rest}", binascii.a2b_base64(text, strict_mode=True))
             except ValueError:
                 raise FangkuaiError(f"files: {name} is damaged") from None
-    else:
+    elif key == "games":
         for number, item in enumerate(stream.items()):
-            place = f"{key}[{number}]"
-            yield decode(ExportedGame, item, place) if key == "games" else decode(ExportedSave, item, place)
+            yield decode(ExportedGame, _upgraded(item, "record", "record", version), f"games[{number}]")
+    else:
+        for item in stream.items():
+            try:
+                yield decode(ExportedSave, _upgraded(item, "head", "save", version))
+            except FangkuaiError:
+                yield ExportedSave(None, {})
+
+
+def _upgraded(item: Any, key: str, kind: str, version: int) -> Any:
+    """What an export holds has no envelope, and is of the export's own version."""
+    if version == documents.VERSION or not isinstance(item, dict):
+        return item
+    return {
+        name: migrations.upgrade(kind, version, part) if name.lower() == key else part
+        for name, part in item.items()
+    }

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
-from ..engine.errors import FangkuaiError
-from ..engine.schema import decode, encode
-from ..records import documents
+from ..errors import FangkuaiError
+from ..formats import documents
+from ..schema import decode, encode
 from ..steps import Job
 from . import autosave
 from .history import Record

@@ -7,20 +7,25 @@ totals can always be made again from the records.
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 from urllib.parse import quote, urlencode
 
-from ..engine.errors import FangkuaiError
-from ..engine.rules import Level, Rules, Text
-from ..engine.schema import Between, Count, Pattern
-from ..records import documents
-from ..records.replay import Recording, read_recording, write_recording
-from ..records.session import Id, Session
-from ..records.stats import Stats
+from ..engine.physics import Level
+from ..errors import FangkuaiError
+from ..formats import documents
+from ..match.figures import Figures
+from ..match.match import Match, Standing
+from ..match.participants import MOST_PLAYERS
+from ..match.recording import Recording
+from ..modes import Rules
+from ..schema import Between, Count, OneLine, Pattern
+from .session import Id, Seat, Session
 from .store import AFTER_ALL, Changes, Guard, Store, now
 
 TOTALS_KEY = "totals"
+DELETED = "deleted/"
+"""The games that the player removed, which a backup need not be spared for."""
 INDEXES = ("recent/", "rank/")
 Choice = Annotated[str, Pattern(r"[^\ud800-\udfff]*", "text")]
 """Of any length, since the first release named a table of rules by all that was in it."""
@@ -32,12 +37,12 @@ LAST_DATE = 32_503_680_000_000
 @dataclass(frozen=True)
 class Record:
     id: Id
-    name: Text
+    name: OneLine
     date: Annotated[int, Between(0, LAST_DATE)]
     """Milliseconds since 1970."""
-    mode: Text
-    title: Text
-    options: Annotated[dict[Text, Choice], Between(0, 9)]
+    mode: OneLine
+    title: OneLine
+    options: Annotated[dict[OneLine, Choice], Between(0, 9)]
     rank_by: Literal["score", "time", "lines"]
     ranked: bool
     by_bot: bool
@@ -45,37 +50,48 @@ class Record:
     score: Annotated[int, Between(0, HIGHEST - 1)]
     level: Level
     time: Count
-    stats: Stats
-    wins: tuple[Count, Count] | None = None
-    """The score of a match."""
-    between_people: bool = False
-    borrowed: bool = False
+    stats: Figures
+    """Like all the above, they are the player's own."""
+    players: Annotated[tuple[Standing, ...], Between(0, MOST_PLAYERS)] = ()
+    """Of a match. One from version 1 has no figures until `History.completed` has counted them."""
+    seat: Seat = 0
+    winner: Seat | None = None
+    from_replay: bool = False
     """Whether it began part of the way through another game, whose pieces it then includes."""
+
+    def __post_init__(self) -> None:
+        if max(self.seat, self.winner or 0) >= max(1, len(self.players)):
+            raise FangkuaiError("players: its seat or its winner is not among them")
 
     @classmethod
     def of(cls, session: Session, name: str) -> "Record":
-        rules, progress, game = session.rules, session.progress, session.games[0]
-        between_people = len(session.games) == 2 and not (rules.opponent or progress.by_bot)
-        finished = (session.won or rules.rank_by != "time") and not between_people
+        match, facts = session
+        rules, standings, won = match.rules, match.standings(), match.winner == facts.seat
+        mine, is_match = standings[facts.seat], len(standings) > 1
         return cls(
-            id=progress.id,
+            id=facts.id,
             name=name,
             date=now(),
             mode=rules.name,
             title=rules.title,
-            options=_options(rules, game.setup.level),
+            options=_options(rules, session.game.setup.level),
             rank_by=rules.rank_by,
-            ranked=finished and not (progress.assisted or progress.by_bot),
-            by_bot=progress.by_bot,
-            won=session.won,
-            score=session.score,
-            level=game.level,
-            time=session.time,
-            stats=progress.stats,
-            between_people=between_people,
-            borrowed=progress.borrowed,
-            wins=session.wins if len(session.games) == 2 else None,
+            ranked=(won or rules.rank_by != "time") and len(session.people) == 1 and not facts.assisted,
+            by_bot=not session.people,
+            won=won,
+            score=mine.score,
+            level=session.game.level,
+            time=match.time,
+            stats=mine.figures or Figures(),
+            players=tuple(standings) if is_match else (),
+            seat=facts.seat,
+            winner=match.winner if is_match else None,
+            from_replay=facts.from_replay,
         )
+
+    @property
+    def is_complete(self) -> bool:
+        return all(player.figures for player in self.players)
 
     @property
     def table(self) -> str:
@@ -113,7 +129,7 @@ class Totals:
     def add(self, record: Record, times: int = 1) -> None:
         self.records += times
         self.index_keys += times * (1 + record.ranked)
-        if not (record.by_bot or record.borrowed):
+        if not (record.by_bot or record.from_replay):
             self.games += times
             self.time += times * record.time
             self.pieces += times * record.stats.pieces
@@ -140,7 +156,7 @@ class History:
         self.store = store
 
     def add(self, record: Record, recording: Recording, together_with: Changes, guard: Guard | None) -> None:
-        packed = documents.pack(write_recording(recording))
+        packed = documents.pack(recording.dumps())
         self.store.write({**together_with, **self.additions([(record, packed)])}, guard)
 
     def additions(self, games: Iterable[tuple[Record, str | None]]) -> Changes:
@@ -159,7 +175,7 @@ class History:
         totals = self._stored_totals() or Totals(0, 0)
         totals.add(record, -1)
         gone = dict.fromkeys([f"game/{record.id}", f"replay/{record.id}", *record.index_keys])
-        self.store.write({**gone, TOTALS_KEY: documents.dumps("totals", totals)})
+        self.store.write({**gone, DELETED + record.id: "", TOTALS_KEY: documents.dumps("totals", totals)})
 
     def rewrite(self, record: Record) -> None:
         """Store a change that leaves the ranking alone, such as the name."""
@@ -172,6 +188,18 @@ class History:
     def get(self, game_id: str) -> Record | None:
         return self.store.read(f"game/{game_id}", load_record)
 
+    def completed(self, record: Record) -> Record:
+        """A match of version 1 gets its winner and each player's figures from its replay, once."""
+        if record.is_complete:
+            return record
+        with suppress(FangkuaiError):
+            rounds = [played.replayed() for played in self.recording(record).rounds]
+            if len(rounds[0].games) == len(record.players):
+                match = Match.resume([player.who for player in record.players], rounds)
+                record = replace(record, players=tuple(match.standings()), winner=match.winner)
+                self.rewrite(record)
+        return record
+
     def all(self) -> Iterator[Record]:
         return filter(None, (self.store.read(key, load_record) for key, _ in self.store.walk("game/")))
 
@@ -179,7 +207,7 @@ class History:
         packed = self.store.get(f"replay/{record.id}")
         if packed is None:
             raise FangkuaiError("its replay is missing")
-        return read_recording(documents.unpack(packed))
+        return Recording.loads(documents.unpack(packed))
 
     def tables(self, mode: str | None = None) -> list[str]:
         prefix, tables = "recent/" if mode is None else f"recent/{table_name(mode, {})}", list[str]()

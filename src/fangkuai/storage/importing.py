@@ -4,20 +4,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..engine.errors import FangkuaiError
-from ..records import documents
-from ..records.documents import NewerError
-from ..records.replay import continues, read_recording
-from ..records.session import Session, twin_id
-from ..records.stream import Stream
+from ..errors import FangkuaiError
+from ..formats import documents
+from ..formats.documents import NewerError
+from ..formats.stream import Stream
+from ..match.recording import Recording
 from ..steps import Job
 from . import autosave
 from .autosave import Autosave
 from .export_file import ExportedFile, ExportedGame, ExportedSave, ExportedSettings, contents
-from .history import History, Record
+from .history import DELETED, History, Record
 from .merging import merge_files
 from .own_files import OwnFiles
 from .recovery import last_loss
+from .session import Session, twin_id
 from .settings import SETTINGS_KEY
 from .store import Store, now
 
@@ -62,20 +62,28 @@ def import_all(store: Store, files: OwnFiles, stream: Stream) -> Job[Imported]:
 
 
 def lost_here(store: Store, stream: Stream) -> int:
-    """How many things an export has that this store may have lost. A file that is no export has none."""
+    """How many things an export has that this store has lost. A file that is no export has none.
+
+    Saves and settings also go in the ordinary way, so they count only if they may have gone with damage.
+    """
     history = History(store)
     loss = last_loss(store) if store.scan("game/", 1) or store.scan("save/", 1) else now()
     count = 0
-    with suppress(FangkuaiError):
-        for item in contents(stream) if loss else ():
+    try:
+        for item in contents(stream):
             match item:
-                case ExportedGame(record, replay) if record.date <= loss:
-                    here = _same_game(history, record)
-                    count += not here or bool(replay and store.get(f"replay/{here.id}") is None)
-                case ExportedSave(head) if head.saved_at <= loss:
-                    count += not (history.has(head.progress.id) or store.get(f"save/{head.progress.id}"))
-                case ExportedSettings(values):
+                case ExportedGame(record, replay) if here := _same_game(history, record):
+                    count += bool(loss and replay and store.get(f"replay/{here.id}") is None)
+                case ExportedGame(record):
+                    count += store.get(DELETED + record.id) is None
+                case ExportedSave(head) if head and head.saved_at <= loss:
+                    count += not (history.has(head.facts.id) or store.get(f"save/{head.facts.id}"))
+                case ExportedSettings(values) if loss:
                     count += bool(values) and store.get(SETTINGS_KEY) is None
+    except NewerError:
+        raise
+    except FangkuaiError:
+        pass
     return count
 
 
@@ -157,12 +165,13 @@ class _Import:
 
     def _save(self, save: ExportedSave) -> None:
         store, summary, head = self.store, self.summary, save.head
-        try:
-            session = autosave.assemble(head, save.parts)
-        except FangkuaiError:
+        session = None
+        with suppress(FangkuaiError):
+            session = head and autosave.assemble(head, save.parts)
+        if not (head and session):
             summary.damaged_saves += 1
             return
-        ids = (head.progress.id, twin_id(head.progress.id, head.saved_at))
+        ids = (head.facts.id, autosave.as_twin(head).id, head.facts.twin_of or head.facts.id)
         records = filter(None, map(self.history.get, ids))
         rivals = self._saves_of(head.mode)
         if any(autosave.ended_as(self.history, record, session) for record in records) or any(
@@ -171,16 +180,16 @@ class _Import:
             summary.known += 1
             return
         if earlier := next((other for other in rivals if _is_as_far(session, other)), None):
-            session.progress.id = earlier.progress.id
+            session.facts.id, session.facts.twin_of = earlier.facts.id, earlier.facts.twin_of
             summary.further += 1
         elif self.history.has(ids[0]) or store.get(f"save/{ids[0]}") is not None:
-            session.progress.id = ids[1]
+            session = session._replace(facts=autosave.as_twin(head))
             summary.twins += 1
         Autosave.take_in(store, session, head.saved_at)
         summary.saves += 1
 
     def _saves_of(self, mode: str) -> list[Session]:
-        ids = [head.progress.id for head in autosave.saved_games(self.store) if head.mode == mode]
+        ids = [head.facts.id for head in autosave.saved_games(self.store) if head.mode == mode]
         return [opened[1] for game_id in ids if (opened := autosave.open_save(self.store, game_id))]
 
 
@@ -192,14 +201,14 @@ def _same_game(history: History, record: Record) -> Record | None:
 
 def _is_as_far(session: Session, other: Session) -> bool:
     """Whether a session has every lock of another, and either more of them or as much time."""
-    mine, theirs = session.recording(), other.recording()
-    return continues(mine, theirs) and (session.time >= other.time or not continues(theirs, mine))
+    mine, theirs = session.match.recording(), other.match.recording()
+    return mine.continues(theirs) and (session.match.time >= other.match.time or not theirs.continues(mine))
 
 
 def _opens(packed: str) -> bool:
     """Or would open in a newer version."""
     try:
-        read_recording(documents.unpack(packed))
+        Recording.loads(documents.unpack(packed))
     except FangkuaiError as error:
         return isinstance(error, NewerError)
     return True

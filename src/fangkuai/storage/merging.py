@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import count
 from pathlib import PurePosixPath
 
-from .. import modes
-from ..engine.errors import FangkuaiError
+from ..errors import FangkuaiError
+from ..modes import files as mode_files
 from .own_files import OwnFiles, for_windows
 
 _EXTENDS = re.compile(r"""(?im)^(\ufeff?[ \t]*["']?extends["']?[ \t]*=[ \t]*)(["'])(.+?)(?:\.toml)?\2""")
@@ -44,9 +44,9 @@ def _place(files: OwnFiles, name: str, content: bytes) -> tuple[str, bool]:
 
 def _parent(content: bytes, incoming: dict[str, bytes]) -> str | None:
     """The file of the export that a rule file extends."""
-    found = _EXTENDS.search(content[: modes.LARGEST_FILE].decode(errors="replace"))
+    found = _EXTENDS.search(content[: mode_files.LARGEST_FILE].decode(errors="replace"))
     if found is None or (
-        found[3].lower() in (*modes.names(), modes.SHARED) and ".toml" not in found[0].lower()
+        found[3].lower() in (*mode_files.names(), mode_files.SHARED) and ".toml" not in found[0].lower()
     ):
         return None
     return next((name for name in incoming if name.lower() == f"modes/{found[3]}.toml".lower()), None)
@@ -54,7 +54,7 @@ def _parent(content: bytes, incoming: dict[str, bytes]) -> str | None:
 
 def _depth(name: str, parents: dict[str, str | None]) -> int:
     depth, parent = 0, parents[name]
-    while parent and depth < modes.LONGEST_CHAIN:
+    while parent and depth < mode_files.LONGEST_CHAIN:
         depth, parent = depth + 1, parents[parent]
     return depth
 

@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import Annotated
 
-from .. import modes
 from ..disk import write_whole
-from ..engine.errors import FangkuaiError
-from ..engine.schema import Pattern
-from ..records import documents
+from ..errors import FangkuaiError
+from ..formats import documents
+from ..modes import files as mode_files
+from ..schema import Pattern
 
 PICTURES = (".png", ".bmp")
 LARGEST_FILE = 4 * 1024 * 1024
@@ -77,4 +77,4 @@ def for_windows(name: str) -> str:
 
 def _identity(name: str) -> str:
     """Letter case does not tell files apart on every system, and nor does it tell modes apart."""
-    return modes.name_of(Path(name)) if name.lower().startswith("modes/") else name.lower()
+    return mode_files.name_of(Path(name)) if name.lower().startswith("modes/") else name.lower()

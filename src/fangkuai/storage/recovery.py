@@ -1,14 +1,14 @@
 """Putting a store in order at a start, after damage or an update."""
 
-from ..engine.errors import FangkuaiError
-from ..records import documents
+from ..errors import FangkuaiError
+from ..formats import documents
 from . import autosave
 from .history import TOTALS_KEY, History, load_record
 from .settings import SETTINGS_KEY, parse_settings
 from .store import Store
 
 SALVAGED = "salvaged/"
-"""The name of each file whose rows were taken in, with the time."""
+"""The name of each file whose rows were taken in, with the time if it was damaged."""
 
 
 def put_in_order(store: Store) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..records import documents
+from ..formats import documents
 from .store import Guard, Store
 
 SETTINGS_KEY = "settings"

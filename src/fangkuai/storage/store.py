@@ -6,8 +6,8 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeVar
 
-from ..engine.errors import FangkuaiError
-from ..records.documents import NewerError
+from ..errors import FangkuaiError
+from ..formats.documents import NewerError
 
 T = TypeVar("T")
 

@@ -1,25 +1,23 @@
 """A question before something is lost."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from ..screen import PageScreen
+from ..context import Context
+from ..navigation import Close, Next
+from ..page_screen import PageScreen
 from ..texts import _
 from ..view import Item, Page, Paragraph
-
-if TYPE_CHECKING:
-    from ..app import App
 
 
 class Confirm(PageScreen):
     """The safe answer has the focus."""
 
     def __init__(
-        self, app: "App", question: str, detail: str, answer: str, action: Callable[[], object]
+        self, context: Context, question: str, detail: str, answer: str, action: Callable[[], Next]
     ) -> None:
-        super().__init__(app)
+        super().__init__(context)
         self._page_shown = Page(
-            question, (Paragraph(detail), Item(_("Keep it"), app.pop), Item(answer, action))
+            question, (Paragraph(detail), Item(_("Keep it"), Close), Item(answer, action))
         )
 
     def build(self) -> Page:

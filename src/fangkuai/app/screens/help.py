@@ -1,23 +1,19 @@
 """How to play, with the keys as they are bound now."""
 
-from typing import TYPE_CHECKING
-
-from ...engine.rules import Rules
-from ...modes import DEFAULT
+from ...modes import DEFAULT, Rules
 from .. import bindings
-from ..screen import PageScreen
+from ..context import Context
+from ..navigation import Close
+from ..page_screen import PageScreen
 from ..texts import _
 from ..view import Block, Heading, Hint, Item, KeyList, Page, Paragraph
-
-if TYPE_CHECKING:
-    from ..app import App
 
 
 class Help(PageScreen):
     """With `rules`, only what that mode has."""
 
-    def __init__(self, app: "App", rules: Rules | None = None) -> None:
-        super().__init__(app)
+    def __init__(self, context: Context, rules: Rules | None = None) -> None:
+        super().__init__(context)
         self._rules = rules
 
     def build(self) -> Page:
@@ -26,10 +22,10 @@ class Help(PageScreen):
                 _("Fill a row to clear it, and keep the stack below the top. More rows at once score more."),
                 "text",
             ),
-            Heading(_("Gestures") if self.app.device == "touch" else _("Keys")),
-            KeyList(self._gestures() if self.app.device == "touch" else self._keys()),
+            Heading(_("Gestures") if self.context.keys.device == "touch" else _("Keys")),
+            KeyList(self._gestures() if self.context.keys.device == "touch" else self._keys()),
         ]
-        rules = self._rules or self.app.modes[DEFAULT]
+        rules = self._rules or self.context.modes[DEFAULT]
         topics = (
             (rules.hold, _("Hold"), _("Put a piece aside for later, once for each piece.")),
             (
@@ -55,12 +51,12 @@ class Help(PageScreen):
         )
         for applies, title, text in topics:
             body += [Heading(title), Paragraph(text)] * applies
-        return Page(_("Help"), tuple(body), (Item(_("Back"), self.app.pop),), style="report")
+        return Page(_("Help"), tuple(body), (Item(_("Back"), Close),), style="report")
 
     def _keys(self) -> tuple[Hint, ...]:
-        app, rules = self.app, self._rules
-        keymap = app.settings.keymap(app.keymap_name)
-        abilities = app.host.abilities
+        context, rules = self.context, self._rules
+        keymap = context.keys.keymap()
+        abilities = context.host.abilities
         known = (
             bindings.commands_of(rules) | bindings.switches(abilities)
             if rules
@@ -71,7 +67,9 @@ class Help(PageScreen):
             own = [key.upper() for key, action in rules.keys.items() if action == command] if rules else []
             if command in known and (codes or own):
                 hints.append(
-                    Hint(" / ".join([*map(app.label, codes[:2]), *own]), _(bindings.COMMANDS[command]))
+                    Hint(
+                        " / ".join([*map(context.keys.label, codes[:2]), *own]), _(bindings.COMMANDS[command])
+                    )
                 )
         return tuple(hints)
 

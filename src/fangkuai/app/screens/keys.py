@@ -1,25 +1,24 @@
 """Rebinding keys and buttons."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from .. import bindings
 from ..bindings import COMMANDS, KEYMAP_LABELS
-from ..screen import PageScreen, Press
+from ..context import Context
+from ..keyboard import Press
+from ..navigation import Next
+from ..page_screen import PageScreen
 from ..texts import _
 from ..view import Block, Hint, Item, Page, Paragraph
-
-if TYPE_CHECKING:
-    from ..app import App
 
 WAIT = 5_000_000
 
 
 class KeyBindings(PageScreen):
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
-        self._names = [name for name in KEYMAP_LABELS if name != "pad" or "gamepad" in app.host.abilities]
-        self._name = app.keymap_name
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._names = [name for name in KEYMAP_LABELS if name != "pad" or "gamepad" in context.host.abilities]
+        self._name = context.keys.keymap_name
         self._waiting: tuple[str, int] | None = None
         """The command that the next key is for, and until when."""
 
@@ -28,11 +27,11 @@ class KeyBindings(PageScreen):
         return self._waiting is not None
 
     def build(self) -> Page:
-        items, known = [], bindings.all_commands(self.app.host.abilities)
-        for command, codes in self.app.settings.keymap(self._name).items():
+        items, known = [], bindings.all_commands(self.context.host.abilities)
+        for command, codes in self.context.settings.keymap(self._name).items():
             if command not in known:
                 continue
-            keys = " / ".join(map(self.app.label, codes)) or "–"
+            keys = " / ".join(map(self.context.keys.label, codes)) or "–"
             waits = self._waiting and self._waiting[0] == command
             items.append(
                 Item(
@@ -60,7 +59,7 @@ class KeyBindings(PageScreen):
         return self._waiting[1] if self._waiting else super().due
 
     def tick(self, elapsed: int) -> None:
-        if self._waiting and self.app.now >= self._waiting[1]:
+        if self._waiting and self.context.now >= self._waiting[1]:
             self.leave()
 
     def leave(self) -> None:
@@ -71,38 +70,40 @@ class KeyBindings(PageScreen):
         if not self._waiting:
             super().point(index)
 
-    def press(self, key: Press) -> None:
+    def press(self, key: Press) -> Next | None:
         if not self._waiting:
-            super().press(key)
-        elif not key.repeat:
-            command, settings = self._waiting[0], self.app.settings
+            return super().press(key)
+        if not key.repeat:
+            command = self._waiting[0]
             cancels = key.code == "Escape" and command != "pause"
             if not cancels and (key.pad is not None) == (self._name == "pad"):
-                if (loser := bindings.command_for(key.code, settings.keymap(self._name), COMMANDS)) not in (
-                    None,
-                    command,
-                ):
-                    self.app.tell(
-                        _(
-                            "{key} is no longer {action}",
-                            key=self.app.label(key.code),
-                            action=_(COMMANDS[loser or ""]),
-                        ),
-                        urgent=True,
-                    )
-                keymap = bindings.rebind(settings.keymap(self._name), command, key.code)
-                self.app.change("keys", settings.keys | {self._name: keymap})
-                self.app.play("accept")
+                self._bind(command, key.code)
             self.leave()
+        return None
+
+    def _bind(self, command: str, code: str) -> None:
+        """The key is taken from whatever else it would do at the same time, and the player is told."""
+        context, keymaps, losers = self.context, self.context.keys.keymaps, []
+        changed = {self._name}
+        for name, loser in bindings.rivals(code, self._name, command, keymaps):
+            keymaps[name] = bindings.without(keymaps[name], loser, code)
+            changed.add(name)
+            losers.append(_(COMMANDS[loser]) + ("" if name == self._name else f" ({_(KEYMAP_LABELS[name])})"))
+        keymaps[self._name] = bindings.rebind(keymaps[self._name], command, code)
+        context.preferences.change("keys", context.settings.keys | {name: keymaps[name] for name in changed})
+        context.outbox.play_sound("accept")
+        if losers:
+            lost = _("{key} is no longer {action}", key=context.keys.label(code), action=", ".join(losers))
+            context.outbox.tell(lost, urgent=True)
 
     def _wait(self, command: str) -> None:
-        self._waiting = (command, self.app.now + WAIT)
+        self._waiting = (command, self.context.now + WAIT)
 
     def _step(self, step: int) -> None:
         self._waiting = None
         self._name = self._names[(self._names.index(self._name) + step) % len(self._names)]
 
     def _restore(self) -> None:
-        self.app.change(
-            "keys", {name: keys for name, keys in self.app.settings.keys.items() if name != self._name}
+        self.context.preferences.change(
+            "keys", {name: keys for name, keys in self.context.settings.keys.items() if name != self._name}
         )

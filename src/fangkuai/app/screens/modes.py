@@ -1,43 +1,39 @@
 """Choosing a mode and its options."""
 
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
 
 from ...engine.board import Cell
-from ...engine.errors import FangkuaiError
 from ...engine.well import Placement
+from ...errors import FangkuaiError
+from ...game import Game
 from ...modes import Rules
-from ...records.game import Game
 from ...storage import autosave
 from ...storage.autosave import Head
-from .. import texts, wording
+from .. import bindings, starting, texts, wording
 from ..bindings import COMMANDS
-from ..screen import PageScreen
-from ..seat import icon
+from ..context import Context
+from ..navigation import Next, Resume
+from ..page_screen import PageScreen
+from ..presenter import icon
+from ..screen import Open
 from ..texts import _
 from ..view import Block, Field, Hint, Item, KeyList, Page, Paragraph
-from . import play
 from .confirm import Confirm
 from .own_files import without_folder
-
-if TYPE_CHECKING:
-    from ..app import App
 
 
 def summary(head: Head) -> str:
     """An unfinished game in a few words."""
-    progress, position = head.progress, head.players[0].position
-    if len(head.players) == 2:
-        return f"{_(head.title)} · {progress.wins[0]} : {progress.wins[1]}"
+    if len(head.players) > 1:
+        return f"{_(head.title)} · {wording.score(head.wins)}"
+    position = head.players[0].position
     state = position.state
     level = [_("Level {level}", level=state.level)] if state.level != 1 else []
     return " · ".join([_(head.title), *level, f"{state.score:,}", texts.clock(position.clock.now)])
 
 
-def continue_item(app: "App", head: Head, primary: bool) -> Item:
-    return Item(
-        _("Continue"), partial(play.resume, app, head.progress.id), detail=summary(head), primary=primary
-    )
+def continue_item(head: Head, primary: bool) -> Item:
+    return Item(_("Continue"), partial(Resume, head.facts.id), detail=summary(head), primary=primary)
 
 
 @lru_cache(maxsize=16)
@@ -65,14 +61,14 @@ def _untidiness(filled: set[Cell], last_column: int, placement: Placement) -> in
 
 
 class ModeList(PageScreen):
-    def __init__(self, app: "App", title: str, menu: str) -> None:
-        super().__init__(app)
+    def __init__(self, context: Context, title: str, menu: str) -> None:
+        super().__init__(context)
         self._title = title
         self._menu = menu
         self._modes: list[Rules] = []
 
     def build(self) -> Page:
-        catalog = self.app.modes
+        catalog = self.context.modes
         self._modes = catalog.listed(self._menu)
         faults = catalog.faults() if self._menu == "custom" else []
         items = [
@@ -86,46 +82,61 @@ class ModeList(PageScreen):
         )
 
     def fields(self) -> tuple[Field, ...]:
-        return tuple(preview(self.app.remembered(mode)) for mode in self._modes[self.focus : self.focus + 1])
+        return tuple(
+            preview(self.context.preferences.remembered(mode))
+            for mode in self._modes[self.focus : self.focus + 1]
+        )
 
-    def _open(self, mode: Rules) -> None:
-        self.app.push(ModePage(self.app, mode))
+    def _open(self, mode: Rules) -> Next:
+        return Open(ModePage(self.context, mode))
 
 
 class ModePage(PageScreen):
     """What comes before a game: its options, and any unfinished game of the mode."""
 
-    def __init__(self, app: "App", mode: Rules) -> None:
-        super().__init__(app)
+    def __init__(self, context: Context, mode: Rules) -> None:
+        super().__init__(context)
         self._mode = mode
-        self.rules = app.remembered(mode)
+        self.rules = context.preferences.remembered(mode)
 
     def build(self) -> Page:
-        app = self.app
-        if (latest := app.modes.get(self._mode.name) or self._mode) != self._mode:  # Its file was replaced.
-            self._mode, self.rules = latest, app.remembered(latest)
+        context = self.context
+        if (
+            latest := context.modes.get(self._mode.name) or self._mode
+        ) != self._mode:  # Its file was replaced.
+            self._mode, self.rules = latest, context.preferences.remembered(latest)
         rules = self.rules
-        saves = [head for head in autosave.saved_games(app.store) if head.mode == rules.name]
+        saves = [head for head in autosave.saved_games(context.store) if head.mode == rules.name]
         body: list[Block] = [Paragraph(_(rules.origin or rules.about))]
-        body += [continue_item(app, head, head is saves[0]) for head in saves]
+        body += [continue_item(head, head is saves[0]) for head in saves]
         if saves:
             body.append(Item(_("New game"), partial(self._replace, saves[0])))
         else:
-            detail = wording.best(app.history.best_at(rules))
-            body.append(Item(_("Play"), partial(play.start, app, rules), detail=detail, primary=True))
+            detail = wording.best(context.history.best_at(rules))
+            body.append(
+                Item(_("Play"), partial(starting.new_game, context, rules), detail=detail, primary=True)
+            )
         for name, choice in rules.chosen.items():
             step = partial(self._step, name)
             body.append(Item(_(rules.options[name].label), value=wording.choice(choice), adjust=step))
-        body.append(Item(_("Watch the bot"), partial(play.start, app, rules, by_bot=True)))
+        body.append(Item(_("Watch the bot"), partial(starting.bots_game, context, rules)))
         if rules.rounds and not rules.opponent:
             sides = [
-                Hint(f"{app.key_for(a, 'left')}  |  {app.key_for(a, 'right')}", _(COMMANDS[a]))
+                Hint(
+                    f"{context.keys.key_for(a, 'left')}  |  {context.keys.key_for(a, 'right')}",
+                    _(COMMANDS[a]),
+                )
                 for a in rules.actions
             ]
             body += [
                 Paragraph(_("Two people at this screen, with one keyboard or with gamepads."), "accent"),
                 KeyList(tuple(sides)),
             ]
+            if clashing := ", ".join(map(context.keys.label, bindings.clashes(context.keys.keymaps))):
+                warning = _(
+                    "These keys have two uses: {keys}. Change them in Settings > Keys.", keys=clashing
+                )
+                body.insert(1, Paragraph(warning, "bad"))
         return Page(_(rules.title), tuple(body))
 
     def fields(self) -> tuple[Field, ...]:
@@ -137,18 +148,17 @@ class ModePage(PageScreen):
         try:
             self.rules = self.rules.choose(**{option: choice})
         except FangkuaiError as error:  # Two options of a player's file may not go together.
-            self.app.tell(str(error), urgent=True)
-        self.app.change("options", self.app.settings.options | {self.rules.name: self.rules.chosen})
+            self.context.outbox.tell(str(error), urgent=True)
+        self.context.preferences.change(
+            "options", self.context.settings.options | {self.rules.name: self.rules.chosen}
+        )
 
-    def _replace(self, head: Head) -> None:
-        def discard_and_start() -> None:
-            autosave.discard(self.app.store, head.progress.id)
-            play.start(self.app, self.rules)
+    def _replace(self, head: Head) -> Next:
+        def discard_and_start() -> Next:
+            autosave.discard(self.context.store, head.facts.id)
+            return starting.new_game(self.context, self.rules)
 
-        if head.round or any(player.position.state.pieces for player in head.players):
-            question = _("Discard the unfinished game?")
-            self.app.push(
-                Confirm(self.app, question, summary(head), _("Discard it and start"), discard_and_start)
-            )
-        else:
-            discard_and_start()
+        if not (head.round or any(player.position.state.pieces for player in head.players)):
+            return discard_and_start()
+        question, answer = _("Discard the unfinished game?"), _("Discard it and start")
+        return Open(Confirm(self.context, question, summary(head), answer, discard_and_start))

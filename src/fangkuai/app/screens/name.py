@@ -1,27 +1,26 @@
 """Typing the player's name."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from .. import texts
-from ..screen import PageScreen, Press
+from ..context import Context
+from ..keyboard import Press
+from ..navigation import Close, Next
+from ..page_screen import PageScreen
 from ..settings import LONGEST_NAME
 from ..texts import _
-from ..view import Entry, Hint, Item, Page, Paragraph
-
-if TYPE_CHECKING:
-    from ..app import App
+from ..view import Hint, Item, Page, Paragraph, TextField
 
 
 class NameEntry(PageScreen):
-    def __init__(self, app: "App", done: Callable[[str], None] | None = None) -> None:
-        super().__init__(app)
-        self._text = app.settings.name
+    def __init__(self, context: Context, done: Callable[[str], None] | None = None) -> None:
+        super().__init__(context)
+        self._text = context.settings.name
         self._done = done
 
     def build(self) -> Page:
-        body = (Entry(self._text), Paragraph(_("It stands beside your games in the records.")))
-        return Page(_("Your name"), (*body, Item(_("OK"), self._accept), Item(_("Back"), self.app.pop)))
+        body = (TextField(self._text), Paragraph(_("It stands beside your games in the records.")))
+        return Page(_("Your name"), (*body, Item(_("OK"), self._accept), Item(_("Back"), Close)))
 
     @property
     def takes_any_key(self) -> bool:
@@ -34,14 +33,14 @@ class NameEntry(PageScreen):
         self._text = texts.printable(text[:LONGEST_NAME])
         self.refresh()
 
-    def press(self, key: Press) -> None:
+    def press(self, key: Press) -> Next | None:
         if key.code == "Backspace":
             self.retype(self._text[:-1])
-        elif key.code != "Space":
-            super().press(key)
+            return None
+        return None if key.code == "Space" else super().press(key)
 
-    def _accept(self) -> None:
-        self.app.change("name", self._text.strip())
+    def _accept(self) -> Next:
+        self.context.preferences.change("name", self._text.strip())
         if self._done:
             self._done(self._text.strip())
-        self.app.pop()
+        return Close()

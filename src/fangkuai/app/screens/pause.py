@@ -1,72 +1,92 @@
 """The player's pause. It hides the board, so that a pause gives no time to plan."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
-from .. import files
-from ..screen import Press, SavingScreen
+from .. import downloads, starting
+from ..bindings import MENU_KEYS
+from ..context import Context
+from ..keyboard import Press
+from ..live_game import LiveGame
+from ..navigation import Close, GoHome, Next
+from ..page_screen import SavingScreen
+from ..screen import Open, Replace
 from ..texts import _
 from ..view import Item, Page
 from .confirm import Confirm
 from .help import Help
-from .play import Play
+from .moved import give_way
+from .results import Results
 from .settings import SettingsHome
 
-if TYPE_CHECKING:
-    from ..app import App
+
+def retry(context: Context, live: LiveGame) -> Next:
+    live.discard()
+    return starting.again(context, live.session, beats=1)
+
+
+def retry_question(context: Context, live: LiveGame) -> Confirm:
+    start_over = partial(retry, context, live)
+    return Confirm(context, _("Start over?"), _("This game will not be kept."), _("Retry"), start_over)
 
 
 class Pause(SavingScreen):
     has_music = False
 
-    def __init__(self, app: "App", play: Play) -> None:
-        super().__init__(app)
-        self.play = play
+    def __init__(self, context: Context, live: LiveGame) -> None:
+        super().__init__(context)
+        self.live = live
 
     def build(self) -> Page:
-        app, session = self.app, self.play.session
+        context, game = self.context, self.live.session.game
         items = [
-            Item(_("Resume"), app.pop, primary=True),
+            Item(_("Resume"), Close, primary=True),
             Item(_("Retry"), self._retry),
-            Item(_("End the game"), self._give_up),
-            Item(_("Settings"), lambda: app.push(SettingsHome(app))),
-            Item(_("Help"), lambda: app.push(Help(app, session.rules))),
-            Item(_("Menu"), app.go, value=self._saving()),
+            Item(_("End the game"), self._ask_to_end),
+            Item(_("Settings"), lambda: Open(SettingsHome(context))),
+            Item(_("Help"), lambda: Open(Help(context, game.rules))),
+            Item(_("Menu"), GoHome, value=self._saving()),
         ]
-        if session.rules.undo:
-            items.insert(
-                3, Item(_("Copy the board as fumen"), lambda: files.copy_fumen(app, session.games[0]))
-            )
-        return Page(_("Paused"), tuple(items), kicker=_(session.rules.title), has_back=False)
+        if game.rules.undo:
+            items.insert(3, Item(_("Copy the board as fumen"), partial(downloads.copy_fumen, context, game)))
+        return Page(_("Paused"), tuple(items), kicker=_(game.rules.title), has_back=False)
 
-    def press(self, key: Press) -> None:
+    def press(self, key: Press) -> Next | None:
         command = None if key.repeat else self.shortcut(key, ("pause", "retry"))
         if command == "pause":
-            self.back()
-        elif command == "retry":
-            self._retry()
-        else:
-            super().press(key)
+            return self.back()
+        return self._retry() if command == "retry" else super().press(key)
 
-    def enter(self) -> None:
-        if self.play.has_moved:
-            self.app.pop()  # The game then says so.
+    def enter(self) -> Next | None:
+        self.live.wait_for_disk()
+        self.refresh()
+        return self._give_way()
+
+    def tick(self, elapsed: int) -> Next | None:
+        super().tick(elapsed)
+        return self._give_way()
+
+    def _give_way(self) -> Next | None:
+        """It may come to light only as a key is pressed, which was then meant for this page."""
+        return give_way(self.context, self.live, MENU_KEYS) if self.live.has_moved else None
 
     def _saving(self) -> str:
-        if not self.play.is_kept:
-            return ""
-        return {"saved": _("The game is saved"), "saving": _("Saving..."), "failed": _("Not saved")}[
-            self.status
-        ]
+        words = {"saved": _("The game is saved"), "saving": _("Saving..."), "failed": _("Not saved")}
+        return words[self.status] if self.live.is_kept else ""
 
-    def _retry(self) -> None:
-        if self.play.is_precious:
-            self.app.push(self.play.retry_question())
-        else:
-            self.play.retry()
+    def _retry(self) -> Next:
+        if self.live.is_precious:
+            return Open(retry_question(self.context, self.live))
+        return retry(self.context, self.live)
 
-    def _give_up(self) -> None:
-        if self.play.is_precious:
-            question, detail = _("End this game?"), _("It goes into the records as it stands.")
-            self.app.push(Confirm(self.app, question, detail, _("End the game"), self.play.give_up))
-        else:
-            self.play.give_up()
+    def _ask_to_end(self) -> Next:
+        question, detail = _("End this game?"), _("It goes into the records as it stands.")
+        if self.live.is_precious:
+            return Open(Confirm(self.context, question, detail, _("End the game"), self._end))
+        return self._end()
+
+    def _end(self) -> Next:
+        if away := self._give_way():
+            return away
+        record = self.live.finish()
+        self.live.wait_for_disk()
+        return Replace(Results(self.context, record, self.live.session))

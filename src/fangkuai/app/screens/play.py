@@ -1,392 +1,283 @@
-"""A game in play: its countdown, its keys, its saving and its end."""
+"""A match in play: its countdown, its inputs and its time."""
 
-from functools import partial
-from typing import TYPE_CHECKING
+from enum import Enum, auto
 
 from ...engine.events import Locked, Rewound
-from ...engine.round import Report
-from ...engine.tables import NEVER
-from ...modes import Rules
-from ...records.game import Game, fresh_seed
-from ...records.session import Session
-from ...storage.autosave import Autosave
-from ...storage.history import Record
+from ...engine.kernel.tables import NEVER
+from ...game import Game
+from ...match.round import Report
 from .. import wording
-from ..coach import Coach
-from ..controls import ACTIONS, REPEATING, Controls
-from ..driver import Driver
-from ..gestures import Stroke
-from ..screen import FRAME, Phase, Press, Screen
-from ..seat import Seat
+from ..coaching import Coach
+from ..context import Context
+from ..controls import ACTIONS, Controls
+from ..frame import FRAME
+from ..gestures import Gesture
+from ..keyboard import Press
+from ..live_game import LiveGame
+from ..navigation import COUNTDOWN_BEATS, Next
+from ..presenter import RoundPresenter
+from ..screen import Open, Replace, Screen, Touch
 from ..texts import _
-from ..view import Field, Hint, Page, Paragraph, View
-from .confirm import Confirm
-from .moved import Moved
+from ..view import Hint, View
+from .moved import give_way
+from .pause import Pause, retry, retry_question
+from .results import Results
 
-if TYPE_CHECKING:
-    from ..app import App
-
-BEAT = 400_000
-GO_TIME = 400_000
+BEAT = GO_TIME = 400_000
 ENDING_TIME = 1_700_000
-SHORT_GAME = 20_000_000
-"""Up to this long, one press of Retry starts a fresh game again. After it, the key must be pressed twice."""
 SECOND_PRESS = 2_000_000
-SAVING_SECONDS = 0.25
-"""How long a page waits for the disk before it shows, and says that it is still saving."""
+OTHER_INPUTS = {"undo": Game.undo, "redo": Game.redo, "cheat": Game.cheat}
 
 
-def start(app: "App", rules: Rules, by_bot: bool = False) -> None:
-    if not by_bot and rules.name in app.modes:
-        app.change("last_mode", rules.name)
-    app.go(Play(app, Session.start(Game(rules, handling=app.settings.handling).setup, by_bot)))
-
-
-def start_again(app: "App", session: Session, beats: int = 1) -> None:
-    """The same mode and start, with new pieces unless the player chose the seed."""
-    progress = session.progress
-    if progress.borrowed and session.rules.name in app.modes:
-        start(app, app.remembered(app.modes[session.rules.name]))
-        return
-    first = session.earlier[0][0].setup if session.earlier else session.games[0].setup
-    setup = first._replace(
-        seed=first.seed if progress.fixed_seed else fresh_seed(), handling=app.settings.handling
-    )
-    again = Session.start(setup, progress.by_bot)
-    again.progress.fixed_seed, again.progress.borrowed = progress.fixed_seed, progress.borrowed
-    again.progress.assisted |= progress.borrowed
-    app.go(Play(app, again, beats=beats))
-
-
-def resume(app: "App", game_id: str) -> None:
-    from .pause import Pause
-
-    if autosave := Autosave.resume(app.store, game_id):
-        screen = Play(app, autosave.session, autosave)
-        app.go(screen, Pause(app, screen))
-    elif not app.store.problems:
-        app.tell(_("That game has been finished or discarded elsewhere."), urgent=True)
+class Phase(Enum):
+    AWAY = auto()
+    """Another screen, or the system, has the player."""
+    COUNTDOWN = auto()
+    RUNNING = auto()
+    ENDING = auto()
+    """The round is over, and still shows."""
 
 
 class Play(Screen):
-    def __init__(
-        self, app: "App", session: Session, continued: Autosave | None = None, beats: int = 3
-    ) -> None:
-        super().__init__(app)
-        self.session = session
-        rules, by_bot = session.rules, session.progress.by_bot
-        self._bots = {0: 0} if by_bot else {}
-        """The bot's level for each player that it plays."""
-        if len(session.games) == 2 and (rules.opponent or by_bot):
-            self._bots[1] = rules.opponent
-        self.controls = Controls(app, rules, max(1, len(session.games) - len(self._bots)))
-        self._autosave = None if by_bot else continued or Autosave(app.store, session)
-        self._was_continued = continued is not None
+    hides_unwatched = True
+
+    def __init__(self, context: Context, live: LiveGame, beats: int = COUNTDOWN_BEATS) -> None:
+        super().__init__(context)
+        self.live, self.session, self.match = live, live.session, live.session.match
+        self.phase = Phase.AWAY
+        self._until = 0
+        """When the countdown, the word "Go" or the ending is over."""
         self._beats = beats
-        self._starts_at = self._ends_at = NEVER
-        """The first is in the past while play runs. The second is when the screen moves on after a round."""
         self._retry_until = -1
-        self._strokes: dict[int, Stroke] = {}
-        self._record: Record | None = None
-        best = app.history.best_at(rules, session.games[0].setup.level)
+        self._gestures: dict[int, Gesture] = {}
+        self._controls = Controls(context, self.match, self.session.people)
+        self._names = wording.names(self.match.participants, wording.name(context.settings.name))
+        best = context.history.best_at(self.match.rules, self.session.game.setup.level)
         self._best = best.stats if best else None
-        self._is_first_game = not (by_bot or app.history.tables())
-        self._begin_round()
+        self._is_first_game = bool(self.session.people) and not context.history.tables()
+        if len(self.session.people) < len(self.match.participants):
+            from ...bot.pilot import (
+                seat_bots,  # The bot loads when it is needed, so that the game starts sooner.
+            )
 
-    @property
-    def running(self) -> bool:
-        return self._starts_at <= self.app.now and self._ends_at == NEVER
+            seat_bots(self.match)
+        self._show_round()
 
-    @property
-    def is_shared(self) -> bool:
-        return self.controls.players > 1
-
-    @property
-    def is_precious(self) -> bool:
-        """Whether it takes more than one press to throw the game away."""
-        session = self.session
-        is_worth_keeping = self._was_continued or self.is_shared or session.time >= SHORT_GAME
-        return is_worth_keeping and not session.progress.by_bot
-
-    @property
-    def has_moved(self) -> bool:
-        return self._autosave is not None and self._autosave.has_moved
-
-    @property
-    def is_kept(self) -> bool:
-        """Whether there is a save of it, or will be once the store has caught up."""
-        return self._autosave is not None and self._has_begun
-
-    def enter(self) -> None:
-        if self._leaves_if_moved():
-            return
-        for player, game in enumerate(self.session.games):
-            if player not in self._bots and not self.session.round.over:
-                game.handling = self.app.settings.handling
-        self._driver = Driver(self.session.round, self._bots)
-        if self.session.round.over:
-            self._end_round()
-        else:
-            self._starts_at, self._beats = self.app.now + self._beats * BEAT, 3
-            self.app.play("count")
+    def enter(self) -> Next | None:
+        if self.live.has_moved:
+            return self._give_way()
+        if self._round.over:
+            return self._end_round()
+        for seat in self.session.people:
+            self.match.games[seat].handling = self.context.settings.handling
+        self.phase, self._until = Phase.COUNTDOWN, self.context.now + self._beats * BEAT
+        self._beats = COUNTDOWN_BEATS
+        self.context.outbox.play_sound("count")
+        return None
 
     def leave(self) -> None:
-        self.controls.let_all_go(self.session.games)
-        self._strokes.clear()
-        self._starts_at = NEVER
-        if self._autosave and self._has_begun:
-            self._autosave.save_whole()
+        self.phase = Phase.AWAY
+        self._let_go()
+        self.live.put_down()
 
-    def back(self) -> None:
-        from .pause import Pause
+    # Input
 
-        if self._record:
-            self._move_on(by_itself=False)
-        else:
-            self._interrupt(Pause(self.app, self))
+    def back(self) -> Next | None:
+        return (
+            self._move_on(by_itself=False) if self.live.record else self._over(Pause(self.context, self.live))
+        )
 
-    def retry(self) -> None:
-        if self._autosave:
-            self._autosave.discard()
-            self._autosave = None
-        start_again(self.app, self.session)
-
-    def retry_question(self) -> Confirm:
-        return Confirm(self.app, _("Start over?"), _("This game will not be kept."), _("Retry"), self.retry)
-
-    def give_up(self) -> None:
-        """End the game here, and keep it as a finished one."""
-        if not self._leaves_if_moved():
-            self._keep_record()
-            self._move_on(by_itself=False)
-
-    def press(self, key: Press) -> None:
-        if found := self.controls.read(key):
-            self._command(*found, source=(key.code, key.pad))
-        elif key.code == "Enter" and self._record and not key.repeat:
-            self._move_on()
+    def press(self, key: Press) -> Next | None:
+        if found := self._controls.read(key):
+            return self._command(*found, source=(key.code, key.pad))
+        return self._move_on() if key.code == "Enter" and self.live.record and not key.repeat else None
 
     def release(self, code: str, pad: int | None) -> None:
-        self.controls.let_go((code, pad), self.session.games)
+        self._controls.let_go((code, pad))
 
-    def control(self, command: str, down: bool) -> None:
-        if not down:
-            self.controls.let_go(command, self.session.games)
-        elif command in self.controls.commands:
-            self._command(0, command, source=command)
+    def control(self, command: str, down: bool) -> Next | None:
+        if down and command in self._controls.commands:
+            return self._command(self._own, command, source=command)
+        self._controls.let_go(command)
+        return None
 
-    def touch(self, finger: int, phase: Phase, x: float, y: float) -> None:
+    def touch(self, finger: int, phase: Touch, x: float, y: float) -> Next | None:
         if phase == "down":
-            self._strokes[finger] = Stroke(x, y, self.app.now)
-        elif stroke := self._strokes.get(finger) if phase == "move" else self._strokes.pop(finger, None):
-            follow = {"move": stroke.move, "up": stroke.lift}.get(phase)
-            pieces = self.session.games[0].pieces
-            for action in follow(x, y, self.app.now) if follow else ():
-                if self.session.games[0].pieces == pieces:
-                    self._command(0, action, source=None)
+            self._gestures[finger] = Gesture(x, y, self.context.now)
+        elif gesture := self._gestures.get(finger) if phase == "move" else self._gestures.pop(finger, None):
+            follow, pieces = {"move": gesture.move, "up": gesture.lift}.get(phase), self.session.game.pieces
+            for action in follow(x, y, self.context.now) if follow else ():
+                if self.session.game.pieces == pieces and (away := self._command(self._own, action, None)):
+                    return away
+        return None
+
+    def _command(self, seat: int, command: str, source: object) -> Next | None:
+        if command == "pause":
+            return self.back()
+        if command == "retry":
+            return self._retry()
+        if seat not in self.session.people:
+            return None
+        if self.phase is Phase.COUNTDOWN and command in ACTIONS:
+            self._controls.hold_ready(seat, ACTIONS[command], source)
+        if self.phase is not Phase.RUNNING:
+            return None
+        if command == "hint":
+            self.session.facts.assisted = True
+            self._coach.hint()
+            return None
+        if command in OTHER_INPUTS:
+            return self._hear(self.match.apply(seat, OTHER_INPUTS[command]))
+        return self._hear(self._controls.act(seat, ACTIONS[command], source))
+
+    def _retry(self) -> Next | None:
+        context, live = self.context, self.live
+        if live.record and live.is_shared:
+            return None  # The results are both players'.
+        if live.record or not live.is_precious:
+            return retry(context, live)
+        if context.now < self._retry_until:
+            return self._over(retry_question(context, live)) if live.is_shared else retry(context, live)
+        self._retry_until = context.now + SECOND_PRESS
+        context.outbox.tell(
+            _("Press {key} again to start over", key=context.keys.key_for("retry")), urgent=True
+        )
+        return None
+
+    # Time
 
     @property
     def due(self) -> int:
-        now = self.app.now
-        if self._ends_at != NEVER:
-            return self._ends_at
-        if not self.running:
-            return now + (self._starts_at - now - 1) % BEAT + 1
-        step = self.app.host.clock_step
-        wait = FRAME if any(seat.wiping for seat in self._seats) else step - self.session.round.time % step
-        go_ends = self._starts_at + GO_TIME if now < self._starts_at + GO_TIME else NEVER
-        return min(now + min(wait, self._driver.wait), go_ends, *(seat.due for seat in self._seats))
+        now = self.context.now
+        if self.phase is Phase.COUNTDOWN:
+            return now + (self._until - now - 1) % BEAT + 1
+        if self.phase is not Phase.RUNNING:
+            return self._until
+        step = self.context.host.clock_step
+        wait = FRAME if self._boards.wiping else step - self._round.time % step
+        return min(
+            now + min(wait, self.match.wait), self._boards.due, self._until if now < self._until else NEVER
+        )
 
     @property
     def busy(self) -> bool:
-        return self._coach.busy or self._driver.busy
+        return self._coach.busy or self.match.busy
 
     def think(self) -> None:
-        (self._coach if self._coach.busy else self._driver).think()
+        (self._coach if self._coach.busy else self.match).think()
 
-    def tick(self, elapsed: int) -> None:
-        now, before = self.app.now, self.app.now - elapsed
-        if now >= self._ends_at:
-            self._move_on()
-        elif self.running:
-            if before < self._starts_at:
-                self.app.play("go")
-                for source, (player, action) in list(self.controls.held.items()):
-                    self._command(player, action, source)
-            self._report(self._driver.run(now - max(before, self._starts_at)))
-        elif (
-            self._ends_at == NEVER
-            and (self._starts_at - now - 1) // BEAT != (self._starts_at - before - 1) // BEAT
-        ):
-            self.app.play("count")
+    def tick(self, elapsed: int) -> Next | None:
+        left = self._until - self.context.now
+        if self.phase is Phase.RUNNING:
+            return self._hear(self.match.advance_round(elapsed))
+        if self.phase is Phase.ENDING:
+            return self._move_on() if left <= 0 else None
+        if left <= 0:
+            self.phase, self._until = Phase.RUNNING, self._until + GO_TIME
+            self.context.outbox.play_sound("go")
+            return self._hear(self._controls.press_ready()) or self.tick(-left)
+        if (left - 1) // BEAT != (left + elapsed - 1) // BEAT:
+            self.context.outbox.play_sound("count")
+        return None
+
+    # What happens
+
+    def _hear(self, reports: list[Report]) -> Next | None:
+        if not reports:
+            return None
+        self._boards.note(reports)
+        own = [event for seat, event in reports if seat == self._own]
+        if any(isinstance(event, Locked) for event in own):
+            self._gestures.clear()  # What is left of one was meant for the last piece.
+        if taken_back := self._coach.note(own):
+            self.context.outbox.play_sound("fault")
+        self.session.note(reports + taken_back)
+        if not (self._round.over or any(isinstance(event, Locked | Rewound) for _seat, event in reports)):
+            return None
+        if self.live.has_moved:
+            return self._give_way()
+        if self._round.over:
+            return self._end_round()
+        self.live.save()
+        return None
+
+    def _end_round(self) -> Next | None:
+        self.phase, self._until = Phase.ENDING, self.context.now + ENDING_TIME
+        self._let_go()
+        is_won = self._round.winner in (self._own, *self.session.people)
+        self.context.outbox.play_sound("win" if is_won else "lose")
+        if self.match.over and not self.live.record:
+            self.live.finish()
+        self.live.save()
+        return None
+
+    def _move_on(self, by_itself: bool = True) -> Next | None:
+        if not self.live.record:
+            self._show_round()
+            return self.enter()
+        self.live.wait_for_disk()
+        late_keys = self._controls.codes if by_itself or self.live.is_shared else None
+        return Replace(Results(self.context, self.live.record, self.session), late_keys=late_keys)
+
+    def _over(self, screen: Screen) -> Next:
+        """Open a page over the game. Of two players, one may not have seen it coming."""
+        return Open(screen, late_keys=self._controls.codes if self.live.is_shared else None)
+
+    def _give_way(self) -> Next:
+        self.phase = Phase.AWAY
+        return give_way(self.context, self.live, self._controls.codes)
+
+    def _let_go(self) -> None:
+        self._controls.let_all_go()
+        self._gestures.clear()
+
+    # What shows
+
+    @property
+    def _own(self) -> int:
+        return self.session.facts.seat
+
+    def _show_round(self) -> None:
+        self._round = self.match.round
+        """The one on screen. As it ends, the match has already begun the next."""
+        self._boards = RoundPresenter(self.context, self._round.games, self.session.people or [self._own])
+        self._coach = Coach(self.match, self._own)
+        self._let_go()
+
+    def refresh(self) -> None:
+        pause = Hint(self.context.keys.key_for("pause"), _("Pause"))
+        self._hints = self._controls.hints() if self.session.people else (pause,)
+        self._buttons = self._controls.buttons()[: None if self.session.people else 1]
 
     def view(self) -> View:
-        if self.app.suspensions:
-            return View(
-                Page(_("Paused"), (Paragraph(_("Play goes on when you come back.")),), has_back=False)
-            )
-        key_names = None if self.app.device == "touch" else self.app.key_for
+        figures = [tally.figures for tally in self._round.tallies]
+        own, *others = self._boards.fields(self._names, self.match.wins, figures, self._best)
+        if not (others or self.session.people):
+            own = own._replace(caption=_("The bot is playing"))
         return View(
-            fields=tuple(self._field(player) for player in range(len(self._seats))),
+            fields=(own._replace(outlines=self._coach.outlines), *others),
             hints=self._hints,
             controls=self._buttons,
             banner=self._banner(),
-            note=self._coach.advice(key_names) or self._first_steps(),
+            note=self._coach.advice(self.context.keys.key_for) or self._first_steps(),
         )
-
-    def refresh(self) -> None:
-        watching = 0 in self._bots
-        self._hints = (Hint(self.app.key_for("pause"), _("Pause")),) if watching else self.controls.hints()
-        self._buttons = self.controls.buttons()[: 1 if watching else None]
-
-    def _begin_round(self) -> None:
-        games = self.session.games
-        self.controls.let_all_go(games)
-        self._seats = [
-            Seat(self.app, game, audible=n == 0 or n not in self._bots) for n, game in enumerate(games)
-        ]
-        self._coach = Coach(games[0])
-        self._driver = Driver(self.session.round, {})
-        self._ends_at = NEVER
-
-    def _command(self, player: int, command: str, source: object) -> None:
-        game = self.session.games[player]
-        if command == "pause":
-            self.back()
-        elif command == "retry":
-            self._ask_to_retry()
-        elif player in self._bots:
-            return
-        elif not self.running:
-            if source and command in REPEATING and self._ends_at == NEVER:
-                self.controls.held[source] = (player, ACTIONS[command])  # It starts to repeat at "Go".
-        elif command == "hint":
-            self.session.progress.assisted = True
-            self._coach.hint()
-        else:
-            others = {"undo": game.undo, "redo": game.redo, "cheat": game.cheat}
-            events = (
-                others[command]()
-                if command in others
-                else self.controls.act(game, player, ACTIONS[command], source)
-            )
-            self._report(self.session.round.deliver(player, events))
-
-    def _ask_to_retry(self) -> None:
-        if self._record and self.is_shared:
-            return  # The results are both players'.
-        if self._record or not self.is_precious:
-            self.retry()
-        elif self.app.now >= self._retry_until:
-            self._retry_until = self.app.now + SECOND_PRESS
-            self.app.tell(_("Press {key} again to start over", key=self.app.key_for("retry")), urgent=True)
-        elif self.is_shared:
-            self._interrupt(self.retry_question())
-        else:
-            self.retry()
-
-    def _interrupt(self, screen: Screen) -> None:
-        """Open a page over the game. Of two players, one may not have seen it coming."""
-        self.app.push(screen)
-        self.app.store.flush(SAVING_SECONDS)
-        screen.refresh()
-        if self.is_shared:
-            self.app.slips.game_left(self.controls.codes)
-
-    def _leaves_if_moved(self) -> bool:
-        """Give way to another copy of the game that has taken this one over."""
-        if not self.has_moved:
-            return False
-        self._autosave, game_id = None, self.session.progress.id
-        self.app.go(Moved(self.app, game_id, partial(resume, self.app, game_id)))
-        self.app.slips.game_left(self.controls.codes)
-        return True
-
-    def _report(self, report: Report) -> None:
-        if not report:
-            return
-        self.session.note(report)
-        by_player = [[event for whose, event in report if whose == n] for n in range(len(self._seats))]
-        for seat, events in zip(self._seats, by_player, strict=True):
-            seat.note(events)
-        if any(isinstance(event, Locked) for event in by_player[0]):
-            self._strokes.clear()  # What is left of a stroke was meant for the last piece.
-        if taken_back := self._coach.note(by_player[0]):
-            self.app.play("fault")
-            self.session.note([(0, event) for event in taken_back])
-        if self.session.round.over:
-            self._end_round()
-        elif any(isinstance(event, Locked | Rewound) for _player, event in report):
-            self._save()
-
-    @property
-    def _has_begun(self) -> bool:
-        return bool(self.session.time or self.session.games[0].pieces)
-
-    def _save(self) -> None:
-        if self._autosave and self._has_begun and not self._leaves_if_moved():
-            self._autosave.save()
-
-    def _end_round(self) -> None:
-        session = self.session
-        self._ends_at = self.app.now + ENDING_TIME
-        winner = session.round.winner
-        self.app.play("win" if winner is not None and winner not in self._bots.keys() - {0} else "lose")
-        if session.over and not self._record and not self._leaves_if_moved():
-            self._keep_record()
-        self._save()
-
-    def _keep_record(self) -> None:
-        self._record = Record.of(self.session, self.app.settings.name)
-        (self._autosave or Autosave(self.app.store, self.session)).finish(self._record)
-        self._autosave = None
-
-    def _move_on(self, by_itself: bool = True) -> None:
-        from .results import Results
-
-        if self._record:
-            self.app.store.flush(SAVING_SECONDS)
-            self.app.go(Results(self.app, self._record, self.session))
-            if by_itself or self.is_shared:
-                self.app.slips.game_left(self.controls.codes)
-        else:
-            self.session.next_round()
-            self._begin_round()
-            self.enter()
-
-    def _name(self, player: int) -> str:
-        if player in self._bots:
-            return _("Bot")
-        if self.controls.players == 2:
-            return _("Player 2") if player else _("Player 1")
-        return wording.name(self.app.settings.name)
-
-    def _field(self, player: int) -> Field:
-        session, seat = self.session, self._seats[player]
-        own = session.progress.stats if len(session.games) == 1 else None
-        field = seat.field(
-            seat.panels(own, self._best), _("The bot is playing") if player in self._bots else ""
-        )
-        if len(session.games) == 2:
-            wins = "●" * session.wins[player] + "○" * (session.rules.rounds - session.wins[player])
-            field = field._replace(caption=f"{self._name(player)}  {wins}", short_caption=wins)
-        return field if player else field._replace(outlines=self._coach.outlines)
 
     def _first_steps(self) -> str:
         """Gestures have no labels, so a first game names them."""
-        is_new = self._is_first_game and self.session.games[0].pieces < 2
-        if is_new and self.app.device == "touch" and self.session.rules.hard_drop:
+        is_new = self._is_first_game and self.session.game.pieces < 2
+        if is_new and self.context.keys.device == "touch" and self.match.rules.hard_drop:
             return _("Drag to move, tap to turn, and flick down to drop.")
         return ""
 
     def _banner(self) -> str:
-        session, left = self.session, self._starts_at - self.app.now
-        if self._ends_at == NEVER:
-            return str(-(-left // BEAT)) if left > 0 else _("Go") if -left < GO_TIME else ""
-        winner = session.round.winner
-        if len(session.games) == 2:
-            words = _("Winner: {name}") if session.over else _("Round to {name}")
-            return _("Draw") if winner is None else words.format(name=self._name(winner))
+        left, winner = self._until - self.context.now, self._round.winner
+        if self.phase is Phase.COUNTDOWN:
+            return str(-(-left // BEAT))
+        if self.phase is not Phase.ENDING:
+            return _("Go") if left > 0 else ""
+        if len(self._names) > 1:
+            words = _("Winner: {name}") if self.match.over else _("Round to {name}")
+            return _("Draw") if winner is None else words.format(name=self._names[winner])
         if winner is None:
             return _("Game over")
-        return _("Time up") if session.rules.goal_seconds else _("Finished")
+        return _("Time up") if self.match.rules.goal_seconds else _("Finished")

@@ -1,37 +1,54 @@
 """The best and the latest games of each mode and choice of options, and lifetime totals."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...storage.history import Record, table_name
 from .. import texts, wording
-from ..screen import PageScreen
+from ..context import Context
+from ..navigation import Close, Next
+from ..page_screen import PageScreen
+from ..screen import Open
 from ..texts import _
 from ..view import Block, Heading, Item, Page, Paragraph, Stat, Tiles
 from .results import Results, standings
-
-if TYPE_CHECKING:
-    from ..app import App
 
 GAMES_LISTED = 20
 
 
 class Records(PageScreen):
-    def __init__(self, app: "App") -> None:
-        super().__init__(app)
-        self._table = next(iter(app.history.tables(app.settings.last_mode)), "")
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._table = next(iter(context.history.tables(context.settings.last_mode)), "")
         self._best_first = False
         self._page_number = 0
+        self._records: list[Record] = []
+        self._tried: set[str] = set()
+
+    @property
+    def busy(self) -> bool:
+        return self._incomplete is not None
+
+    def think(self) -> None:
+        """A match of version 1 is played through once, to learn who won it."""
+        assert self._incomplete
+        record = self._incomplete
+        self._tried.add(record.id)
+        self.context.history.completed(record)
+        self.refresh()
+
+    @property
+    def _incomplete(self) -> Record | None:
+        return next((r for r in self._records if not (r.is_complete or r.won or r.id in self._tried)), None)
 
     def build(self) -> Page:
-        history = self.app.history
+        history = self.context.history
         totals, tables = history.mend(), self._tables()
         if not tables:
             empty = Paragraph(_("Finish a game, and it will be here with its replay."))
-            return Page(_("Records"), (empty,), (Item(_("Back"), self.app.pop),))
+            return Page(_("Records"), (empty,), (Item(_("Back"), Close),))
         table = self._table = self._table if self._table in tables else tables[0]
         latest = history.recent(table, 1)
-        name = wording.table(latest[0], self.app.modes.get(latest[0].mode)) if latest else table
+        name = wording.table(latest[0], self.context.modes.get(latest[0].mode)) if latest else table
         lifetime = (
             Stat(_("Games"), f"{totals.games:,}"),
             Stat(_("Time"), texts.clock(totals.time)),
@@ -52,13 +69,15 @@ class Records(PageScreen):
 
     def _tables(self) -> list[str]:
         """Those of the built-in modes come first, in the order of the menu."""
-        catalog = self.app.modes
+        catalog = self.context.modes
         modes = [*catalog.listed("main"), *catalog.listed("classics")]
         places = {table_name(mode.name, {}): place for place, mode in enumerate(modes)}
-        return sorted(self.app.history.tables(), key=lambda t: places.get(t[: t.find("?") + 1], len(places)))
+        return sorted(
+            self.context.history.tables(), key=lambda t: places.get(t[: t.find("?") + 1], len(places))
+        )
 
     def _list(self) -> list[Item]:
-        history, table = self.app.history, self._table
+        history, table = self.context.history, self._table
         best = history.best(table, 1)
         best_first = self._best_first and bool(best)
         last_page = max(0, history.count(table, ranked=best_first) - 1) // GAMES_LISTED
@@ -76,19 +95,28 @@ class Records(PageScreen):
                 )
             )
         skip = page * GAMES_LISTED
-        records = (history.best if best_first else history.recent)(table, GAMES_LISTED, skip)
-        for place, record in enumerate(records, skip + 1):
+        self._records = (history.best if best_first else history.recent)(table, GAMES_LISTED, skip)
+        for place, record in enumerate(self._records, skip + 1):
             items.append(self._game(record, record in best, place if best_first else None))
         return items
 
     def _game(self, record: Record, is_best: bool, place: int | None) -> Item:
-        note = _("Best") if is_best else "" if record.ranked else _("Not ranked")
-        value = " · ".join(filter(None, (note, wording.player(record), texts.date(record.date))))
-        label = f"{place}.  {wording.result(record)}" if place else wording.result(record)
+        note, result = (
+            _("Best") if is_best else "" if record.ranked else _("Not ranked"),
+            wording.result(record),
+        )
+        words = [note, wording.player(record)]
+        if record.players:
+            result = (
+                wording.score([player.wins for player in record.players]) + f" · {result}" * record.ranked
+            )
+            words = [note * is_best, wording.outcome(record)]
+        value = " · ".join(filter(None, (*words, texts.date(record.date))))
+        label = f"{place}.  {result}" if place else result
         return Item(label, partial(self._open, record), value, tone="accent" if is_best else "quiet")
 
-    def _open(self, record: Record) -> None:
-        self.app.push(Results(self.app, record))
+    def _open(self, record: Record) -> Next:
+        return Open(Results(self.context, record))
 
     def _step_table(self, step: int) -> None:
         tables = self._tables()

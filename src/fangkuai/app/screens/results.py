@@ -1,24 +1,24 @@
 """How a game went, and where it stands among the others."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from ...engine.errors import FangkuaiError
-from ...records.replay import Recording
-from ...records.session import Session
+from ...errors import FangkuaiError
+from ...match.figures import Figures
+from ...match.recording import Recording
 from ...storage.history import History, Record
-from .. import texts, wording
-from ..screen import Press, SavingScreen
+from ...storage.session import Session
+from .. import starting, texts, wording
+from ..context import Context
+from ..keyboard import Press
+from ..navigation import Close, Next
+from ..page_screen import SavingScreen
+from ..screen import Open
 from ..texts import _
-from ..view import Block, Graph, Hint, Item, Page, Paragraph, Ranking, Standings, Stat, Tiles, Tone
-from . import play
+from ..view import Block, Graph, Heading, Hint, Item, Page, Paragraph, Ranking, Standings, Stat, Tiles, Tone
 from .confirm import Confirm
 from .name import NameEntry
-from .review import Review
+from .review import review_of
 from .viewer import Viewer
-
-if TYPE_CHECKING:
-    from ..app import App
 
 RECENT_GAMES = 30
 
@@ -44,73 +44,92 @@ def _graph(records: list[Record]) -> Graph:
     return Graph(title, tuple((value - low) / (2 * half) for value in values), tuple(ticks))
 
 
+def _match_figures(figures: Figures, time: int) -> tuple[Stat, ...]:
+    finesse = [Stat(_("Finesse"), texts.percent(figures.finesse))] if figures.judged else []
+    return (
+        Stat(_("Sent"), f"{figures.sent:,}"),
+        Stat(_("Lines"), f"{figures.lines:,}"),
+        Stat(_("Time"), texts.clock(time)),
+        Stat(_("Pieces / s"), texts.rate(figures.pieces, time)),
+        *finesse,
+        Stat(_("Quads"), str(figures.fours)),
+    )
+
+
 class Results(SavingScreen):
     """Of the game just played, or without a `session`, of one from the records."""
 
-    def __init__(self, app: "App", record: Record, session: Session | None = None) -> None:
-        super().__init__(app)
-        self.record = record
+    def __init__(self, context: Context, record: Record, session: Session | None = None) -> None:
+        super().__init__(context)
+        self.record = context.history.completed(record)
         self.session = session
-        if session and record.ranked and app.history.rank(record)[0] == 1:
-            app.play("best")
+        if session and record.ranked and context.history.rank(record)[0] == 1:
+            context.outbox.play_sound("best")
 
     def build(self) -> Page:
-        app, record, session = self.app, self.record, self.session
+        context, record, session = self.context, self.record, self.session
         buttons = [Item(_("Review"), self._review), Item(_("Replay"), self._watch)]
         if session:
-            buttons.insert(
-                0, Item(_("Play again"), lambda: play.start_again(app, session, beats=3), primary=True)
-            )
+            buttons.insert(0, Item(_("Play again"), lambda: starting.again(context, session), primary=True))
             if record.ranked:
-                buttons.append(Item(_("Name"), lambda: app.push(NameEntry(app, self._rename))))
+                buttons.append(Item(_("Name"), lambda: Open(NameEntry(context, self._rename))))
         else:
             buttons.append(Item(_("Delete"), self._ask_to_delete))
-        buttons.append(Item(_("Menu") if session else _("Back"), app.pop))
+        buttons.append(Item(_("Menu") if session else _("Back"), Close))
         unfinished = record.rank_by == "time" and not record.won
         title = _("Not finished") if unfinished else wording.result(record)
         if record.rank_by == "lines":
-            title = _("{count} rows", count=title)
-        if record.wins:
-            title = "{} : {}".format(*record.wins)
+            title = wording.rows(record.result)
         body: list[Block] = [Tiles(self._figures())]
+        if record.players:
+            title, body = (
+                wording.score([player.wins for player in record.players]),
+                self._each_players_figures(),
+            )
         if session and self.status != "saved":
             saving = self.status == "saving"
             body.insert(0, Paragraph(_("Saving..."), "quiet") if saving else Paragraph(_("Not saved"), "bad"))
         if reason := self._why_unranked():
             body.append(Paragraph(reason))
-        if (others := standings(app.history, record.table, record)).ranking.rows:
+        if (others := standings(context.history, record.table, record)).ranking.rows:
             body.append(others)
         return Page(
             title,
             tuple(body),
             tuple(buttons),
-            kicker=wording.table(record, app.modes.get(record.mode)),
+            kicker=wording.table(record, context.modes.get(record.mode)),
             badge=self._verdict(),
             style="report",
             has_back=False,
         )
 
     def hints(self) -> tuple[Hint, ...]:
-        key = self.app.key_for("retry")
+        key = self.context.keys.key_for("retry")
         retry = (Hint(key, _("Retry")),) if self.session and key else ()
         return (*super().hints(), *retry)
 
-    def press(self, key: Press) -> None:
+    def press(self, key: Press) -> Next | None:
         if self.session and not key.repeat and self.shortcut(key, ("retry",)):
-            play.start_again(self.app, self.session)
-        elif key.code != "Space" or not self.session:  # It was the drop key a moment ago.
-            super().press(key)
+            return starting.again(self.context, self.session, beats=1)
+        was_drop_key = self.session and key.code == "Space"
+        return None if was_drop_key else super().press(key)
+
+    def _each_players_figures(self) -> list[Block]:
+        record, blocks = self.record, list[Block]()
+        for name, player in zip(wording.players(record), record.players, strict=True):
+            if figures := player.figures:
+                blocks += [Heading(name), Tiles(_match_figures(figures, record.time))]
+        return blocks
 
     def _figures(self) -> tuple[Stat, ...]:
         record, stats = self.record, self.record.stats
-        is_race_won = record.rank_by == "time" and record.won and not record.wins
+        is_race_won = record.rank_by == "time" and record.won
         figures = [
-            (record.wins, _("Sent"), f"{stats.attack:,}"),
             (not is_race_won and record.rank_by != "lines", _("Lines"), f"{stats.lines:,}"),
             (is_race_won or record.rank_by == "lines", _("Pieces"), f"{stats.pieces:,}"),
             (not is_race_won, _("Time"), texts.clock(record.time)),
             (True, _("Pieces / s"), texts.rate(stats.pieces, record.time)),
-            (not record.wins, _("Keys / piece"), f"{stats.keys / max(1, stats.pieces):.1f}"),
+            (True, _("Keys / piece"), f"{stats.keys / max(1, stats.pieces):.1f}"),
             (stats.judged, _("Finesse"), texts.percent(stats.finesse)),
             (not stats.judged and record.rank_by == "score", _("Level"), str(record.level)),
             (True, _("Quads"), str(stats.fours)),
@@ -119,26 +138,20 @@ class Results(SavingScreen):
 
     def _verdict(self) -> tuple[str, Tone]:
         record = self.record
-        if record.wins and not record.ranked and max(record.wins) > min(record.wins):
-            return _("Winner: {name}", name=self._winner()), "quiet"
+        if record.players and not record.ranked:
+            return wording.outcome(record), "quiet"
         if not record.ranked:
             return _("Not ranked"), "quiet"
-        place, total = self.app.history.rank(record)
-        others = [other for other in self.app.history.best(record.table, 2) if other.id != record.id]
+        place, total = self.context.history.rank(record)
+        others = [other for other in self.context.history.best(record.table, 2) if other.id != record.id]
         gap = f"  {wording.difference(record, others[0])}" if others else ""
         if place == 1:
             return (_("New best") if self.session else _("Best")) + gap, "accent"
         return _("No. {place} of {total}", place=place, total=total) + gap, "quiet"
 
-    def _winner(self) -> str:
-        record = self.record
-        if record.between_people:
-            return _("Player 1") if record.won else _("Player 2")
-        return wording.player(record) if record.won else _("Bot")
-
     def _why_unranked(self) -> str:
         record = self.record
-        if record.ranked or record.wins or (record.rank_by == "time" and not record.won):
+        if record.ranked or record.players or (record.rank_by == "time" and not record.won):
             return ""
         if record.by_bot:
             return _("The bot played this game.")
@@ -146,29 +159,35 @@ class Results(SavingScreen):
 
     def _rename(self, name: str) -> None:
         self.record = replace(self.record, name=name)
-        self.app.history.rewrite(self.record)
+        self.context.history.rewrite(self.record)
 
-    def _ask_to_delete(self) -> None:
-        app, record = self.app, self.record
+    def _ask_to_delete(self) -> Next:
+        context, record = self.context, self.record
 
-        def delete() -> None:
-            app.history.delete(record)
-            app.show(*app.stack[:-2])
+        def delete() -> Next:
+            context.history.delete(record)
+            return Close(screens=2)
 
         detail = f"{wording.result(record)} · {texts.date(record.date)}"
-        app.push(Confirm(app, _("Delete this game and its replay?"), detail, _("Delete"), delete))
+        return Open(Confirm(context, _("Delete this game and its replay?"), detail, _("Delete"), delete))
 
     def _recording(self) -> Recording | None:
         try:
-            return self.session.recording() if self.session else self.app.history.recording(self.record)
+            return (
+                self.session.match.recording()
+                if self.session
+                else self.context.history.recording(self.record)
+            )
         except FangkuaiError as error:
-            self.app.tell(_("Cannot open {name}: {reason}", name=_("Replay"), reason=error), urgent=True)
+            self.context.outbox.tell(
+                _("Cannot open {name}: {reason}", name=_("Replay"), reason=error), urgent=True
+            )
             return None
 
-    def _watch(self) -> None:
-        if recording := self._recording():
-            self.app.push(Viewer(self.app, recording))
+    def _watch(self) -> Next | None:
+        recording = self._recording()
+        return recording and Open(Viewer(self.context, recording, wording.name(self.record.name)))
 
-    def _review(self) -> None:
-        if recording := self._recording():
-            self.app.push(Review(self.app, recording[-1]))
+    def _review(self) -> Next | None:
+        recording = self._recording()
+        return recording and Open(review_of(self.context, recording, wording.players(self.record)))

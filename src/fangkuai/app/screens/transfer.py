@@ -1,16 +1,13 @@
 """An export or an import under way, and then what came of it."""
 
-from typing import TYPE_CHECKING
-
-from ...engine.errors import FangkuaiError
+from ...errors import FangkuaiError
 from ...steps import Job
 from .. import texts
-from ..screen import PageScreen
+from ..context import Context
+from ..navigation import Close
+from ..page_screen import PageScreen
 from ..texts import _
 from ..view import Block, Item, Page, Paragraph
-
-if TYPE_CHECKING:
-    from ..app import App
 
 
 class Transfer(PageScreen):
@@ -19,8 +16,8 @@ class Transfer(PageScreen):
     thinking_seconds = 0.03
     works_unwatched = True
 
-    def __init__(self, app: "App", title: str, work: Job[list[str]]) -> None:
-        super().__init__(app)
+    def __init__(self, context: Context, title: str, work: Job[list[str]]) -> None:
+        super().__init__(context)
         self._title = title
         self._work = work
         self._percent = 0
@@ -48,12 +45,13 @@ class Transfer(PageScreen):
     def build(self) -> Page:
         if self._outcome is None:
             progress = Item(_("Working..."), value=f"{self._percent}%", fraction=self._percent / 100)
-            return Page(self._title, (progress,), (Item(_("Stop"), self.app.pop),))
-        return Page(self._title, tuple(self._outcome), (Item(_("OK"), self.app.pop),))
+            return Page(self._title, (progress,), (Item(_("Stop"), Close),))
+        return Page(self._title, tuple(self._outcome), (Item(_("OK"), Close),))
 
     def close(self) -> None:
         self._work.close()
 
     def _end(self, outcome: list[Block]) -> None:
         self._outcome = outcome
-        self.app.reload()
+        self.context.reload()
+        self.refresh()

@@ -1,70 +1,68 @@
 """Watching a replay: pause, seek, step piece by piece, and change speed."""
 
-import math
-from bisect import bisect_right
 from collections.abc import Callable
-from itertools import accumulate
-from typing import TYPE_CHECKING
 
-from ...engine.errors import FangkuaiError
-from ...engine.tables import NEVER
-from ...records.game import Game
-from ...records.playback import Playback
-from ...records.replay import BOOKMARK_EVERY, Recording, write_recording
-from .. import files, texts
+from ...engine.kernel.tables import NEVER
+from ...errors import FangkuaiError
+from ...match.recording import Recording
+from ...match.rerun import Rerun
+from .. import downloads, texts, wording
 from ..bindings import MENU_KEYS
-from ..screen import FRAME, PageScreen, Press
-from ..seat import Seat
+from ..context import Context
+from ..frame import FRAME
+from ..keyboard import Press
+from ..navigation import Close, Next
+from ..page_screen import PageScreen
+from ..presenter import RoundPresenter
+from ..screen import Open
 from ..texts import _
 from ..view import Field, Hint, Item, Page, View
-from .review import Review
-
-if TYPE_CHECKING:
-    from ..app import App
+from .review import review_of
 
 SPEEDS = (1, 2, 4, 8, 0.25, 0.5)
 SKIP = 10_000_000
+CLOCK_STEP = 250_000
 
 
 class Viewer(PageScreen):
-    def __init__(self, app: "App", recording: Recording, bare: bool = False) -> None:
+    def __init__(
+        self, context: Context, recording: Recording, own_name: str = "", bare: bool = False
+    ) -> None:
         """A `bare` one shows only the game, for filming."""
-        super().__init__(app)
+        super().__init__(context)
         self._bare = bare
-        self.recording = recording
-        self._starts = [0, *accumulate(max(replay.duration for replay in players) for players in recording)]
-        self.duration = self._starts.pop()
-        self._unindexed = [(replay, 0) for players in recording for replay in players]
+        self.rerun = Rerun(recording)
+        self.names = wording.names(recording.participants, own_name)
         self.speed: float = 1
         self.playing = True
-        self._round = self._time = 0
-        self._begin_round(0)
-
-    @property
-    def position(self) -> int:
-        return self._starts[self._round] + self._time
+        self._preparing = self.rerun.prepare()
+        self._is_prepared = False
+        self._show()
 
     def build(self) -> Page:
-        locks = len(self.recording[self._round][0].lock_times)
+        rerun = self.rerun
+        label = _("Piece {number} of {count}", number=min(rerun.pieces, rerun.locks + 1), count=rerun.pieces)
+        if len(self.names) > 1:
+            label = f"{wording.round_name(rerun.round)} · {label}"
         timeline = Item(
-            _("Piece {number} of {count}", number=min(locks, self._playbacks[0].locks + 1), count=locks),
+            label,
             self._toggle,
-            f"{texts.clock(self.position)} / {texts.clock(self.duration)}",
+            f"{texts.clock(rerun.position)} / {texts.clock(rerun.duration)}",
             adjust=self._step,
-            fraction=self.position / max(1, self.duration),
-            slide=lambda fraction: self.seek(int(fraction * self.duration)),
+            fraction=rerun.position / max(1, rerun.duration),
+            slide=lambda fraction: self.seek(int(fraction * rerun.duration)),
         )
         buttons = (
             Item(self._toggle_label, self._toggle),
             Item("←", lambda: self._step(-1)),
             Item("→", lambda: self._step(1)),
             Item(f"{self.speed:g}×", self._change_speed),
-            Item(_("More"), lambda: self.app.push(ViewerMenu(self.app, self))),
+            Item(_("More"), lambda: Open(ViewerMenu(self.context, self))),
         )
         return Page(body=(timeline,), buttons=buttons, style="bar")
 
     def fields(self) -> tuple[Field, ...]:
-        return tuple(seat.field(seat.panels()) for seat in self._seats)
+        return self._boards.fields(self.names, self.rerun.wins, self.rerun.figures)
 
     def view(self) -> View:
         return View(fields=self.fields()) if self._bare else super().view()
@@ -72,7 +70,7 @@ class Viewer(PageScreen):
     def hints(self) -> tuple[Hint, ...]:
         if self.focus:
             return super().hints()
-        pad = self.app.device == "pad"
+        pad = self.context.keys.device == "pad"
         return (
             Hint("A" if pad else _("Space"), self._toggle_label),
             Hint("← →", _("Step")),
@@ -81,86 +79,54 @@ class Viewer(PageScreen):
             Hint("LB RB" if pad else "PgUp PgDn", _("Skip 10 s")),
         )
 
-    def press(self, key: Press) -> None:
+    def press(self, key: Press) -> Next | None:
         if step := {"page_up": -1, "page_down": 1}.get(MENU_KEYS.get(key.code, "")):
-            self.seek(self.position + step * SKIP)
-        else:
-            super().press(key)
+            self.seek(self.rerun.position + step * SKIP)
+            return None
+        return super().press(key)
 
     @property
     def due(self) -> int:
-        return min(self.app.now + FRAME if self.playing else NEVER, *(seat.due for seat in self._seats))
+        return min(self.context.now + FRAME if self.playing else NEVER, self._boards.due)
 
     @property
     def busy(self) -> bool:
-        return bool(self._unindexed)
+        return not self._is_prepared
 
     def think(self) -> None:
-        """Lay bookmarks ahead of time, so that any seek is quick."""
-        replay, locks = self._unindexed.pop()
-        try:
-            replay.playback_after(locks)
-        except FangkuaiError:
-            return  # The player hears of it on getting there.
-        if locks + BOOKMARK_EVERY <= len(replay.lock_times):
-            self._unindexed.append((replay, locks + BOOKMARK_EVERY))
+        self._is_prepared = next(self._preparing, True) is not None
 
     def tick(self, elapsed: int) -> None:
+        rerun = self.rerun
         if self.playing:
-            shown = (self.position // 250_000, self._playbacks[0].locks)
-            self._guarded(lambda: self._play_on(int(elapsed * self.speed)))
-            if not self.playing or shown != (self.position // 250_000, self._playbacks[0].locks):
+            shown = (rerun.position // CLOCK_STEP, rerun.locks)
+            # A few pieces a frame at most: a bot's replay can have thousands at one instant.
+            most_locks = 4 * max(1, round(self.speed))
+            self._guarded(lambda: self._boards.note(rerun.play(int(elapsed * self.speed), most_locks)))
+            self.playing &= not rerun.is_at_end
+            if not self.playing or shown != (rerun.position // CLOCK_STEP, rerun.locks):
                 self.refresh()
 
-    def _play_on(self, elapsed: int) -> None:
-        replays = self.recording[self._round]
-        end = max(replay.duration for replay in replays)
-        self._time = min(end, self._time + elapsed)
-        for replay, playback, seat in zip(replays, self._playbacks, self._seats, strict=True):
-            # A few pieces a frame at most: a bot's replay can have thousands at one instant.
-            seat.note(
-                playback.play(min(self._time, replay.duration), playback.locks + math.ceil(4 * self.speed))
-            )
-        if self._time == end and self._playbacks[0].cursor == len(replays[0].entries):
-            if self._round + 1 < len(self.recording):
-                self._begin_round(self._round + 1)
-            else:
-                self.playing = False
-
-    def _begin_round(self, number: int) -> None:
-        self._round, self._time = number, 0
-        self._show([replay.playback_after(0) for replay in self.recording[number]])
-
-    def _show(self, playbacks: list[Playback[Game]]) -> None:
-        self._playbacks = playbacks
-        self._seats = [Seat(self.app, playback.game, audible=n == 0) for n, playback in enumerate(playbacks)]
-        self.refresh()
-
     def seek(self, position: int) -> None:
-        def jump() -> None:
-            number = bisect_right(self._starts, position, lo=1) - 1
-            time = max(0, min(position, self.duration)) - self._starts[number]
-            self._show([replay.playback_at(time) for replay in self.recording[number]])
-            self._round, self._time = number, time
-
-        self._guarded(jump)
+        self._guarded(lambda: self.rerun.seek(position))
 
     def _step(self, pieces: int) -> None:
-        def jump() -> None:
-            first, *others = self.recording[self._round]
-            playback = first.playback_after(self._playbacks[0].locks + pieces)
-            self._show([playback, *(replay.playback_at(playback.game.time) for replay in others)])
-            self._time = playback.game.time
-
         self.playing = False
-        self._guarded(jump)
+        self._guarded(lambda: self.rerun.step(pieces))
 
     def _guarded(self, action: Callable[[], None]) -> None:
         try:
             action()
         except FangkuaiError as error:
             self.playing = False
-            self.app.tell(_("This replay is damaged: {reason}", reason=error), urgent=True)
+            self.context.outbox.tell(_("This replay is damaged: {reason}", reason=error), urgent=True)
+        if self.rerun.games != self._games:
+            self._show()
+
+    def _show(self) -> None:
+        self._games = self.rerun.games
+        self._boards = RoundPresenter(self.context, self._games, [self.rerun.lead])
+        self.refresh()
 
     @property
     def _toggle_label(self) -> str:
@@ -168,34 +134,29 @@ class Viewer(PageScreen):
 
     def _toggle(self) -> None:
         self.playing = not self.playing
-        if self.playing and self.position >= self.duration:
-            self._begin_round(0)
+        if self.playing and self.rerun.is_at_end:
+            self._guarded(self.rerun.rewind)
 
     def _change_speed(self) -> None:
         self.speed = SPEEDS[(SPEEDS.index(self.speed) + 1) % len(SPEEDS)]
 
-    def review(self) -> None:
-        self.app.push(Review(self.app, self.recording[self._round]))
-
-    def copy_board(self) -> None:
-        files.copy_fumen(self.app, self._playbacks[0].game)
-
 
 class ViewerMenu(PageScreen):
-    def __init__(self, app: "App", viewer: Viewer) -> None:
-        super().__init__(app)
-        self._viewer = viewer
+    def __init__(self, context: Context, viewer: Viewer) -> None:
+        super().__init__(context)
+        self._rerun, self._names = viewer.rerun, viewer.names
 
     def build(self) -> Page:
-        viewer = self._viewer
-        rules = viewer.recording[0][0].setup.rules
+        context, rerun, recording = self.context, self._rerun, self._rerun.recording
         body = (
-            Item(_("Review"), viewer.review),
+            Item(_("Review"), lambda: Open(review_of(context, recording, self._names, rerun.round))),
             Item(
                 _("Save as a file"),
-                lambda: files.hand_over(self.app, rules.name, write_recording(viewer.recording)),
+                lambda: downloads.hand_over(context, recording.rules.name, recording.dumps()),
             ),
-            Item(_("Copy the board as fumen"), viewer.copy_board),
-            Item(_("Back"), self.app.pop),
+            Item(
+                _("Copy the board as fumen"), lambda: downloads.copy_fumen(context, rerun.games[rerun.lead])
+            ),
+            Item(_("Back"), Close),
         )
-        return Page(_("Replay"), body, kicker=_(rules.title))
+        return Page(_("Replay"), body, kicker=_(recording.rules.title))

@@ -8,11 +8,12 @@ import pygame
 from PIL import Image
 
 from ...app.app import App
+from ...app.screen import Open
 from ...app.screens.viewer import Viewer
 from ...disk import whole_file
-from ...records.replay import Recording
-from ...scene.stage import Stage
+from ...match.recording import Recording
 from ...storage.store import MemoryStore
+from ..stage import Stage
 from . import painter
 from .window import Desktop
 
@@ -25,7 +26,7 @@ HELD_AT_THE_END_MS = 2_000
 class Camera:
     def __init__(self, app: App, size: tuple[int, int], density: float = 1) -> None:
         self.stage = Stage(app)
-        self.stage.resize(*size, density)
+        self.stage.scene.resize(*size, density)
         self._surface = pygame.Surface(size, depth=32)
 
     def paint(self) -> None:
@@ -50,15 +51,17 @@ def save_gif(frames: Iterator[Image.Image], colors_from: Image.Image, path: Path
 
 
 def film(recording: Recording, path: Path) -> None:
-    size = (480 * len(recording[0]), 480)
+    size = (480 * min(2, len(recording.participants)), 480)
     app = App(Desktop(MemoryStore()))
-    viewer = Viewer(app, recording, bare=True)
-    app.push(viewer)
+    viewer = Viewer(app.context, recording, bare=True)
+    app.follow(Open(viewer))
+    while app.busy:
+        app.think()
     camera = Camera(app, size)
-    viewer.seek(viewer.duration // 2)
+    viewer.seek(viewer.rerun.duration // 2)
     sample = camera.shoot()
     viewer.seek(0)
-    viewer.speed = max(1, viewer.duration / (MOST_FRAMES * FRAME_MS * 1000))
+    viewer.speed = max(1, viewer.rerun.duration / (MOST_FRAMES * FRAME_MS * 1000))
 
     def frames() -> Iterator[Image.Image]:
         number = 0

@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 import pygame
 from pygame import SRCALPHA, Color, Surface
 
-from ...scene.damage import Patch
-from ...scene.lettering import FONTS
-from ...scene.ops import BASELINE, Glow, Op, Picture, Polygon, Rect, Sprite, Stamp, Text
+from ...render.pixels.damage import Patch
+from ...render.pixels.lettering import FONTS
+from ...render.pixels.ops import BASELINE, Glow, Op, Picture, Polygon, Rect, Sprite, Stamp, Text
 
 SUPERSAMPLE = 4
 """pygame draws shapes with hard edges, so they are drawn this much larger and scaled down."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pygame
 
-from ...app.app import App
+from ...app.frame import Frame
 from ...app.texts import ASSETS
 
 SOUNDS = ASSETS / "sounds"
@@ -21,10 +21,9 @@ class Speaker:
         self._music = 0.0
         self._has_device = True
 
-    def follow(self, app: App) -> None:
-        effects, music = app.volumes
-        names = set(app.sounds if effects else ())
-        app.sounds.clear()
+    def follow(self, frame: Frame) -> None:
+        effects, music = frame.volumes
+        names = frame.sounds if effects else ()
         if not (pygame.mixer.get_init() or ((names or music) and self._open())):
             return
         for name in names:

@@ -8,14 +8,14 @@ from pathlib import Path
 import pygame
 from pygame._sdl2 import controller
 
-from ...app import files
 from ...app.app import App
-from ...app.screen import FRAME, Phase
+from ...app.frame import FRAME
+from ...app.screen import Touch
 from ...app.texts import ASSETS
-from ...engine.errors import FangkuaiError
-from ...scene.stage import Stage
+from ...errors import FangkuaiError
 from ...storage.store import Store
-from ..computer import Computer, microseconds
+from ..native import NativeHost, microseconds
+from ..stage import Stage
 from . import keys, painter
 from .speaker import Speaker
 from .waiting import wait_for_input
@@ -37,7 +37,7 @@ def has_display() -> bool:
     return pygame.display.get_driver() not in UNSEEN_DRIVERS
 
 
-class Desktop(Computer):
+class Desktop(NativeHost):
     abilities = frozenset({"pixels", "sound", "fullscreen", "gamepad", "touch", "quit"})
 
     def key_label(self, code: str) -> str | None:
@@ -61,7 +61,7 @@ class Window:
         self.app, self.stage = app, Stage(app)
         screen_width, screen_height = pygame.display.get_desktop_sizes()[0]
         height = min(screen_height, max(640, screen_height * 7 // 10))
-        width, height = app.settings.window or (height * 4 // 3, height)
+        width, height = app.context.settings.window or (height * 4 // 3, height)
         size = (min(screen_width, width), min(screen_height, height))
         self.window = _open_window(size)
         self.window.minimum_size = (240, 240)
@@ -78,7 +78,7 @@ class Window:
         self.app.update(microseconds())
         self.show()
         controller.init()  # It takes a moment, so it comes after the first frame.
-        self._speaker.follow(self.app)
+        self._speaker.follow(self.stage.shown)
         woke = microseconds()
         while not self.app.finished:
             events = self._wait(woke)
@@ -86,14 +86,14 @@ class Window:
             for event in events:
                 self.handle(event)
             self.show()
-            self._speaker.follow(self.app)
+            self._speaker.follow(self.stage.shown)
             self.app.think()
         if not self._is_fullscreen:
-            self.app.change("window", self.window.size)
+            self.app.context.preferences.change("window", self.window.size)
 
     def show(self) -> None:
-        if self.app.settings.fullscreen != self._is_fullscreen:
-            self._is_fullscreen = self.app.settings.fullscreen
+        if self.app.context.settings.fullscreen != self._is_fullscreen:
+            self._is_fullscreen = self.app.context.settings.fullscreen
             self.window.set_fullscreen(desktop=True) if self._is_fullscreen else self.window.set_windowed()
         is_typing = bool((screen := self.app.page_screen) and screen.page.entry)
         if is_typing != self._is_typing:  # Outside a text field, an input method must not take the keys.
@@ -103,7 +103,7 @@ class Window:
         surface = self.window.get_surface()
         if surface.size != self._size:
             self._size, self._density = surface.size, surface.width / self.window.size[0]
-            self.stage.resize(*surface.size, self._density)
+            self.stage.scene.resize(*surface.size, self._density)
         if patches := self.stage.frame():
             painter.paint(surface, patches)
             self.window.flip()
@@ -128,12 +128,14 @@ class Window:
             case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if not event.touch:
                 if event.type == pygame.MOUSEMOTION or event.button == pygame.BUTTON_LEFT:
                     x, y = event.pos
-                    self.stage.pointer(MOUSE, _PHASES[event.type], x * self._density, y * self._density)
+                    self.stage.pointers.handle(
+                        MOUSE, _PHASES[event.type], x * self._density, y * self._density
+                    )
             case pygame.FINGERDOWN | pygame.FINGERMOTION | pygame.FINGERUP:
                 x, y = event.x * self._size[0], event.y * self._size[1]
-                self.stage.pointer(event.finger_id, _PHASES[event.type], x, y, is_finger=True)
+                self.stage.pointers.handle(event.finger_id, _PHASES[event.type], x, y, is_finger=True)
             case pygame.MOUSEWHEEL:
-                self.stage.wheel(-event.precise_y * 50 * self._density)
+                self.stage.pointers.scroll(-event.precise_y * 50 * self._density)
             case pygame.CONTROLLERBUTTONDOWN | pygame.CONTROLLERBUTTONUP if code := keys.BUTTONS.get(
                 event.button
             ):
@@ -151,13 +153,13 @@ class Window:
             case pygame.WINDOWFOCUSLOST | pygame.WINDOWFOCUSGAINED:
                 app.suspend("focus", event.type == pygame.WINDOWFOCUSLOST)
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
-                self.stage.repaint()
+                self.stage.scene.repaint()
             case pygame.KEYMAPCHANGED:
                 keys.labels.cache_clear()
             case pygame.DROPFILE:
                 self._dropped.append(Path(event.file))
             case pygame.DROPCOMPLETE:
-                files.open_files(app, self._dropped)
+                app.open_files(self._dropped)
                 self._dropped = []
             case pygame.QUIT | pygame.WINDOWCLOSE:
                 app.finished = True
@@ -174,7 +176,7 @@ class Window:
                 self.app.key(now, True, pad)
 
 
-_PHASES: dict[int, Phase] = {
+_PHASES: dict[int, Touch] = {
     pygame.MOUSEBUTTONDOWN: "down",
     pygame.FINGERDOWN: "down",
     pygame.MOUSEMOTION: "move",

@@ -8,9 +8,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from ...engine.errors import FangkuaiError
-from .colors import TRUE_COLOR, Shader
-from .libraries import blessed, jinxed
+import blessed
+import jinxed  # type: ignore[import-untyped]
+
+from ...errors import FangkuaiError
+from ...render.cells.colors import TRUE_COLOR, Shader
 
 TAKE_OVER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[?2004h\x1b[>31u\x1b[?u"
 """The second screen, no cursor, no wrapping, reports of focus and paste, and all of the kitty keyboard

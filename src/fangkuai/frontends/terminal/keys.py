@@ -54,7 +54,7 @@ _TILDES = {
 }
 
 
-class Key(NamedTuple):
+class KeyEvent(NamedTuple):
     code: str
     """Empty for text that comes from no key of the app's."""
     motion: Literal["tap", "down", "up"] = "tap"
@@ -81,18 +81,18 @@ class Decoder:
         """Whether `expire` should be called if nothing more comes within `ESCAPE_TIME`."""
         return self._rest == "\x1b" and not self._pasting
 
-    def expire(self) -> list[Key | Focus]:
+    def expire(self) -> list[KeyEvent | Focus]:
         self._rest = ""
-        return [Key("Escape")]
+        return [KeyEvent("Escape")]
 
-    def feed(self, text: str) -> Iterator[Key | Focus]:
+    def feed(self, text: str) -> Iterator[KeyEvent | Focus]:
         text, self._rest, at = self._rest + text, "", 0
         while at < len(text):
             if self._pasting:
                 pasted, ended, text = text[at:].partition(_PASTE_END)
                 self._pasting, at = not ended, 0
                 if ended:
-                    yield Key("", text=pasted[:LONGEST_PASTE].strip("\r\n"))
+                    yield KeyEvent("", text=pasted[:LONGEST_PASTE].strip("\r\n"))
                 else:
                     self._rest = pasted[:LONGEST_PASTE] + pasted[LONGEST_PASTE:][-len(_PASTE_END) :]
                 continue
@@ -107,7 +107,7 @@ class Decoder:
                 with suppress(ValueError, OverflowError):  # Not numbers, so some other kind of report.
                     yield from self._sequence(token["numbers"], token["final"])
 
-    def _sequence(self, numbers: str, final: str) -> Iterator[Key | Focus]:
+    def _sequence(self, numbers: str, final: str) -> Iterator[KeyEvent | Focus]:
         if final == "u" and numbers.startswith("?"):
             self.reports_releases = int(numbers[1:]) & _RELEASES_OF_ALL_KEYS == _RELEASES_OF_ALL_KEYS
         elif final in "IO" and not numbers:
@@ -117,7 +117,7 @@ class Decoder:
         else:
             keys, state, typed = ([int(n or 0) for n in p.split(":")] for p in f"{numbers};;".split(";")[:3])
             (number, _shifted, base), (modifiers, event) = [*keys, 0, 0][:3], [*state, 0][:2]
-            key = Key(
+            key = KeyEvent(
                 _TILDES.get(number, "") if final == "~" else _LETTERS.get(final, ""),
                 "up" if event == 3 else "down" if self.reports_releases else "tap",
                 max(0, modifiers - 1) & _CHORDS,
@@ -129,8 +129,8 @@ class Decoder:
             yield key
 
 
-def _plain(character: str, with_alt: bool) -> Key:
+def _plain(character: str, with_alt: bool) -> KeyEvent:
     code = _CHARACTERS.get(character.lower(), "")
     if not code and character < " ":
-        return Key(_CHARACTERS.get(chr(ord(character) + 96), ""), chord=CONTROL)
-    return Key(code, chord=2 * with_alt, text=character if character.isprintable() else "")
+        return KeyEvent(_CHARACTERS.get(chr(ord(character) + 96), ""), chord=CONTROL)
+    return KeyEvent(code, chord=2 * with_alt, text=character if character.isprintable() else "")

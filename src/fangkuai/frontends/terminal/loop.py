@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from ...app import bindings
 from ...app.app import App
-from ...app.screen import FRAME
+from ...app.frame import FRAME
+from ...render.cells.canvas import Canvas, changes
 from ...storage.store import Store
-from ..computer import Computer, microseconds
-from .canvas import Canvas, changes
+from ..native import NativeHost, microseconds
 from .console import ENDINGS, Console
-from .keys import CONTROL, ESCAPE_TIME, Decoder, Focus, Key
-from .painter import Painter
+from .display import Display
+from .keys import CONTROL, ESCAPE_TIME, Decoder, Focus, KeyEvent
 from .repeats import Repeats
 
 STOPPING_SECONDS = 2
@@ -20,7 +20,7 @@ SIGNAL_KEYS = {"c": "SIGINT", "z": "SIGTSTP", "l": "SIGWINCH"}
 """What Ctrl and a letter do, as in other programs. The last one repaints."""
 
 
-class TerminalHost(Computer):
+class TerminalHost(NativeHost):
     abilities = frozenset({"quit"})
     clock_step = 1_000_000
 
@@ -39,7 +39,7 @@ class TerminalHost(Computer):
 class Loop:
     def __init__(self, app: App, host: TerminalHost, console: Console) -> None:
         self.app, self.host, self.console = app, host, console
-        self._painter = Painter(app, console.shader.depth, console.has_corners)
+        self._display = Display(app, console.shader.depth, console.has_corners)
         self._decoder, self._repeats = Decoder(), Repeats()
         self._shown: Canvas | None = None
         self._woke = self._heard = 0
@@ -54,9 +54,9 @@ class Loop:
             if app.finished or console.is_ending:
                 return
             if app.page_screen is None:
-                app.screen.back()  # The player comes back to the pause menu.
+                app.back()  # The player comes back to the pause menu.
             app.suspend("stopped", True)
-            app.store.flush(STOPPING_SECONDS)
+            app.context.store.flush(STOPPING_SECONDS)
             if "SIGTSTP" in console.signals:
                 console.stop()
             console.wait_for_foreground()
@@ -81,7 +81,7 @@ class Loop:
             text = self.console.read(self._timeout())
 
     def _show(self) -> None:
-        canvas = self._painter.paint(self.console.size)
+        canvas = self._display.paint(self.console.size)
         if canvas is not self._shown:
             self.console.write(changes(self._shown, canvas, self.console.shader.select))
             self._shown = canvas
@@ -89,7 +89,7 @@ class Loop:
     def _timeout(self) -> float | None:
         if self.app.busy or self.console.signals:
             return 0
-        wait = self._painter.wait
+        wait = self._display.wait
         dues = (
             None if wait is None else self._woke + max(wait, FRAME // 4),
             self._heard + ESCAPE_TIME if self._decoder.is_waiting else None,
@@ -109,24 +109,33 @@ class Loop:
             if isinstance(event, Focus):
                 self.app.suspend("focus", not event.gained)
             else:
-                self._press(self._repeats.sift(event, now, self._drop_keys()))
+                self._press(self._repeats.sift(event, now, self._once_keys()))
         self.host.reports_releases = decoder.reports_releases
 
-    def _drop_keys(self) -> list[str]:
-        fields = self._painter.view.fields
+    def _once_keys(self) -> list[str]:
+        """The keys that must not repeat while they are held: those that drop, and Retry."""
+        fields, keys = self._display.view.fields, self.app.context.keys
         if self.app.page_screen or not fields:
             return []
         command = "soft_drop" if fields[0].rules.soft_drop == "drop" else "hard_drop"
         keymaps = bindings.DEFAULTS if len(fields) > 1 else ("solo",)
-        return [code for name in keymaps for code in self.app.settings.keymap(name)[command]]
+        return [
+            *keys.keymap("solo")["retry"],
+            *(code for name in keymaps for code in keys.keymap(name)[command]),
+        ]
 
-    def _press(self, keys: list[Key]) -> None:
+    def _press(self, keys: list[KeyEvent]) -> None:
         app = self.app
         for code, motion, chord, text, label in keys:
             letter = label if label.isascii() and label else code.removeprefix("Key").lower()
             if chord == CONTROL and motion != "up" and letter in SIGNAL_KEYS:
                 self.console.signals.add(SIGNAL_KEYS[letter])
-            if label and code and label.upper() != app.label(code) and label != self.host.labels.get(code):
+            if (
+                label
+                and code
+                and label.upper() != app.context.keys.label(code)
+                and label != self.host.labels.get(code)
+            ):
                 self.host.labels[code] = label
                 if app.page_screen is None:
                     app.screen.refresh()

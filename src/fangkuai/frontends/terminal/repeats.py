@@ -1,8 +1,8 @@
-"""Telling a held drop key from fresh presses, in a terminal that reports no releases."""
+"""Telling a held key from fresh presses, in a terminal that reports no releases."""
 
 from collections.abc import Collection
 
-from .keys import Key
+from .keys import KeyEvent
 
 SAME_BATCH = 5_000
 SLOWEST_REPEAT = 95_000
@@ -13,25 +13,25 @@ LOOK_AHEAD = 50_000
 
 
 class Repeats:
-    """A second drop with no other key between may be a first repeat, so it waits to see if more follow."""
+    """A second press with no other key between may be a first repeat, so it waits to see if more follow."""
 
     def __init__(self) -> None:
         self._last, self._last_time = "", 0
         self._repeating = False
-        self._waiting: list[Key] = []
+        self._waiting: list[KeyEvent] = []
 
     @property
     def due(self) -> int | None:
         """When `expire` should be called."""
         return self._last_time + LOOK_AHEAD if self._waiting else None
 
-    def expire(self) -> list[Key]:
+    def expire(self) -> list[KeyEvent]:
         keys, self._waiting = self._waiting, []
         return keys
 
-    def sift(self, key: Key, now: int, drops: Collection[str]) -> list[Key]:
-        """The keys to act on now."""
-        again = key.motion == "tap" and key.code == self._last and key.code in drops
+    def sift(self, key: KeyEvent, now: int, once: Collection[str]) -> list[KeyEvent]:
+        """The keys to act on now. Those among `once` do not repeat."""
+        again = key.motion == "tap" and key.code == self._last and key.code in once
         gap, self._last, self._last_time = now - self._last_time, key.code, now
         self._repeating = again and gap < SLOWEST_REPEAT and (self._repeating or gap > SAME_BATCH)
         earlier = self.expire()

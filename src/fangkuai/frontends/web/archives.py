@@ -16,24 +16,24 @@ from . import runtime
 
 PACKAGE = Path(__file__).parents[2]
 GAME = (
-    "__init__.py",
-    "disk.py",
-    "steps.py",
+    "*.py",
     "storage/*.py",
-    *(f"{layer}/**/*.py" for layer in ("engine", "modes", "bot", "records", "app", "scene")),
-    "frontends/__init__.py",
-    "frontends/web/__init__.py",
-    "frontends/web/inside/*.py",
+    *(f"{layer}/**/*.py" for layer in ("engine", "modes", "formats", "match", "bot", "coach", "app")),
+    "render/__init__.py",
+    "render/pixels/*.py",
+    *(f"frontends/{name}.py" for name in ("__init__", "pointers", "stage", "web/__init__", "web/inside/*")),
     "modes/*.toml",
     "bot/**/*.json",
     "assets/**/*.json",
+    "assets/languages/*.mo",
 )
 UNUSED = """
-    __phello__ _pydatetime _pydecimal _pyio _pyrepl argparse bdb cmd compileall configparser csv ctypes dbm
-    doctest email fileinput fractions ftplib gettext html http imaplib mailbox mimetypes modulefinder
-    multiprocessing optparse pdb pickle pickletools plistlib poplib profile pstats pyclbr pydoc shelve smtplib
-    socketserver sqlite3 statistics symtable tabnanny tarfile timeit trace unittest uuid wave wsgiref xml
-    xmlrpc zipapp zoneinfo
+    __phello__ _compat_pickle _markupbase _pydatetime _pydecimal _pyio _pyrepl argparse bdb cProfile cmd
+    colorsys compileall configparser csv ctypes dbm doctest email filecmp fileinput fractions ftplib getopt
+    getpass graphlib gzip html http imaplib mailbox mimetypes modulefinder multiprocessing netrc nturl2path
+    optparse pdb pickle pickletools plistlib poplib profile pstats pty pyclbr pydoc quopri sched shelve
+    smtplib socketserver sqlite3 statistics stringprep symtable tabnanny tarfile timeit trace unittest uuid
+    wave wsgiref xml xmlrpc zipapp zoneinfo
 """.split()  # noqa: SIM905 - A list would take a line for each.
 ENCODINGS = ("__init__", "aliases", "ascii", "cp437", "latin_1", "utf_8", "utf_8_sig")
 COMPILE_SECONDS = 300
@@ -43,7 +43,7 @@ def python_archives(pyodide: Path) -> dict[str, bytes]:
     """Compiled if Node.js is installed, which makes the page start sooner."""
     with ZipFile(pyodide / "python_stdlib.zip") as whole:
         library = {name: whole.read(name) for name in whole.namelist() if _is_used(name)}
-    paths = sorted(path for pattern in GAME for path in PACKAGE.glob(pattern))
+    paths = sorted(path for pattern in GAME for path in PACKAGE.glob(pattern) if path.stem != "__main__")
     game = {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
     sources = {"stdlib.zip": _zipped(library), "game.zip": _zipped(game)}
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import segno
 
 from ...disk import write_whole
-from ...engine.errors import FangkuaiError
+from ...errors import FangkuaiError
 from . import site
 from .server import Server
 

@@ -14,7 +14,7 @@ from urllib.request import urlopen
 import platformdirs
 
 from ...disk import write_whole
-from ...engine.errors import FangkuaiError
+from ...errors import FangkuaiError
 
 VERSION, ABI = "314.0.8", "2026_0"
 CDN = f"https://cdn.jsdelivr.net/pyodide/v{VERSION}/full/"

@@ -10,8 +10,8 @@ from string import Template
 
 from ...app import texts, wording
 from ...app.themes import THEMES
-from ...scene.lettering import FONTS
-from ...scene.ops import BASELINE
+from ...render.pixels.lettering import FONTS
+from ...render.pixels.ops import BASELINE
 from . import runtime
 from .archives import digest, python_archives
 
@@ -51,7 +51,7 @@ def build() -> Site:
 def _page(name: str, site: Site, folders: dict[str, str], sounds: list[str]) -> bytes:
     words = {
         language: [
-            texts.catalog(language).get(text, text) for text in (wording.LOADING, wording.CANNOT_START)
+            texts.translations(language).gettext(text) for text in (wording.LOADING, wording.CANNOT_START)
         ]
         for language in texts.languages()
     }

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path, PurePath
 
-from ...records.documents import NewerError
+from ...formats.documents import NewerError
 
 VERSION = 1
 TABLE = "CREATE TABLE IF NOT EXISTS texts (key TEXT PRIMARY KEY, value TEXT NOT NULL)"

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...records.documents import NewerError
+from ...formats.documents import NewerError
 from ..store import AFTER_ALL, Changes, Guard, Problem, Status, Store
 from . import connections, unsaved
 from .connections import GET, ROW

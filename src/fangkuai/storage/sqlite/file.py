@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...records.documents import NewerError
+from ...formats.documents import NewerError
 from ..history import TOTALS_KEY
 from ..recovery import SALVAGED
 from ..store import Guard, Problem, now
@@ -125,10 +125,11 @@ def not_taken_in(path: Path, connection: sqlite3.Connection) -> Iterator[Path]:
 
 
 def _take_in(writer: sqlite3.Connection, other: Path) -> None:
+    loss = str(now()) if "-damaged-" in other.name else ""
     with writer:
         writer.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", connections.salvage(other))
         writer.execute("DELETE FROM texts WHERE key = ?", (TOTALS_KEY,))
-        writer.execute("REPLACE INTO texts VALUES (?, ?)", (SALVAGED + other.name, str(now())))
+        writer.execute("REPLACE INTO texts VALUES (?, ?)", (SALVAGED + other.name, loss))
 
 
 def _value(connection: sqlite3.Connection, key: str) -> str | None:

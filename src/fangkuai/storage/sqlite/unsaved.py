@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...disk import write_whole
-from ...engine.errors import FangkuaiError
-from ...records import documents
+from ...errors import FangkuaiError
+from ...formats import documents
 from ..store import Guard
 from .file import Batch
 

@@ -6,13 +6,12 @@ from collections.abc import Collection
 from pathlib import Path
 from tempfile import mkdtemp
 
-from ....app import files
 from ....app.app import App
-from ....app.screen import Phase
+from ....app.screen import Touch
 from ....app.texts import _
-from ....scene.stage import Stage
 from ....storage.settings import SETTINGS_KEY
 from ....storage.store import Problem
+from ...stage import Stage
 from .frames import Frames
 from .host import FILES, Browser, BrowserHost
 from .store import BrowserStore, Texts
@@ -30,7 +29,7 @@ class Bridge:
     def __init__(self, host: BrowserHost) -> None:
         self.host = host
         self.app = App(host)
-        self.app.settings.fullscreen = False  # A page cannot open that way.
+        self.app.context.settings.fullscreen = False  # A page cannot open that way.
         self.stage = Stage(self.app)
         self._frames = Frames()
         self._time = 0.0
@@ -42,17 +41,17 @@ class Bridge:
         self._advance(time)
         app, patches = self.app, self.stage.frame()
         wait, entry = self.stage.wait, (screen := app.page_screen) and screen.page.entry
+        shown = self.stage.shown
         state = {
             "wait": wait and wait / 1000,
             "busy": app.busy,
-            "sounds": [*{*app.sounds}],
-            "volumes": app.volumes,
+            "sounds": [*shown.sounds],
+            "volumes": shown.volumes,
             "entry": entry.text if entry else None,
-            "fullscreen": app.settings.fullscreen,
+            "fullscreen": app.context.settings.fullscreen,
             "nested": len(app.stack) > 1,
-            "ground": app.theme.ground,
+            "ground": shown.theming.theme.ground,
         }
-        app.sounds.clear()
         while self._picked and not any(screen.works_unwatched and screen.busy for screen in app.stack):
             shutil.rmtree(self._picked.pop())
         return self._frames.encode(patches, state)
@@ -62,22 +61,22 @@ class Bridge:
 
     def resize(self, width: int, height: int, density: float, *insets: int) -> None:
         left, top, right, bottom = insets
-        self.stage.resize(width, height, density, (left, top, right, bottom))
+        self.stage.scene.resize(width, height, density, (left, top, right, bottom))
 
     def key(self, time: float, code: str, down: bool, chord: bool, pad: int | None = None) -> bool:
         self._advance(time)
         return self.app.key(code, down, pad, chord)
 
-    def pointer(self, time: float, pointer: int, phase: Phase, x: float, y: float, is_finger: bool) -> None:
+    def pointer(self, time: float, pointer: int, phase: Touch, x: float, y: float, is_finger: bool) -> None:
         self._advance(time)
-        self.stage.pointer(pointer, phase, x, y, is_finger)
+        self.stage.pointers.handle(pointer, phase, x, y, is_finger)
 
     def back(self) -> None:
         if len(self.app.stack) > 1:
-            self.app.screen.back()
+            self.app.back()
 
     def wheel(self, pixels: float) -> None:
-        self.stage.wheel(pixels)
+        self.stage.pointers.scroll(pixels)
 
     def retype(self, text: str) -> None:
         self.app.screen.retype(text)
@@ -88,7 +87,7 @@ class Bridge:
 
     def fullscreen(self, is_on: bool) -> None:
         """The browser has the last word on this, whatever is stored."""
-        self.app.settings.fullscreen = is_on
+        self.app.context.settings.fullscreen = is_on
         self.refresh()
 
     def calm(self, is_on: bool) -> None:
@@ -99,11 +98,11 @@ class Bridge:
         self.app.screen.refresh()
 
     def cannot_write(self, detail: str) -> None:
-        self.app.store.report(Problem("cannot_write", detail))
+        self.app.context.store.report(Problem("cannot_write", detail))
 
     def too_large(self, name: str) -> None:
         reason = _("a browser opens files of up to 1 GB")
-        self.app.tell(_("Cannot open {name}: {reason}", name=name, reason=reason))
+        self.app.context.outbox.tell(_("Cannot open {name}: {reason}", name=name, reason=reason))
 
     def new_folder(self) -> str:
         return mkdtemp()
@@ -112,7 +111,7 @@ class Bridge:
         """Take in the files that the page has put in a new folder."""
         picked = sorted(Path(folder).iterdir())
         await self.host.decode(picked)
-        files.open_files(self.app, picked)
+        self.app.open_files(picked)
         self._picked.append(folder)
 
     async def changed(self, keys: Collection[str]) -> None:
@@ -121,7 +120,7 @@ class Bridge:
         if has_files:
             await self.host.restore_files()
         if has_files or SETTINGS_KEY in keys:
-            self.app.reload()
+            self.app.context.reload()
         self.refresh()
 
     def _advance(self, time: float) -> None:

@@ -5,8 +5,8 @@ import weakref
 from collections.abc import Iterable
 from itertools import count
 
-from ....scene.damage import Patch
-from ....scene.ops import Op, Sprite
+from ....render.pixels.damage import Patch
+from ....render.pixels.ops import Op, Sprite
 
 
 class Frames:

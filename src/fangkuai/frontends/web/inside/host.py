@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ....app.host import Host
-from ....engine.errors import FangkuaiError
+from ....errors import FangkuaiError
 from ....storage.own_files import LARGEST_FILE, PICTURES, OwnFiles
 from ....storage.store import Store
 

@@ -3,13 +3,15 @@
 import json
 from typing import Protocol
 
-from ....storage.store import AFTER_ALL, Changes, Guard, Status, Store
+from ....storage.store import AFTER_ALL, Changes, Guard, Problem, Status, Store
 
 
 class Texts(Protocol):
     """The class of that name in `storage.js`. A range of keys takes in `start` and not `stop`."""
 
     status: Status
+    unread: str | None
+    """Why what is stored could not be read, if it could not."""
 
     def get(self, key: str) -> str | None: ...
 
@@ -24,6 +26,8 @@ class BrowserStore(Store):
     def __init__(self, texts: Texts) -> None:
         super().__init__()
         self._texts = texts
+        if texts.unread:
+            self.read_failure = Problem("cannot_read", f"the browser's storage ({texts.unread})")
 
     @property
     def status(self) -> Status:

@@ -43,6 +43,8 @@ export class Texts {
   onchange = () => {};
   /** @type {string | undefined} */
   failure;
+  /** Why the database could not be read. @type {string | undefined} */
+  unread;
 
   /** @type {Storage | undefined} */
   #local;
@@ -82,7 +84,10 @@ export class Texts {
     } catch (error) {
       this.#fail(error);
     }
-    await this.#read().catch((error) => this.#fail(error));
+    await this.#read().catch((error) => {
+      this.#fail(error);
+      this.unread = this.failure;
+    });
     for (const changes of [...this.#notes.values(), ...heard]) this.#remember(changes);
     this.#commit();
 

@@ -1,0 +1,50 @@
+"""What the window, the terminal and the commands share: the platform's folders, files and language."""
+
+import locale
+import os
+import time
+from pathlib import Path
+
+import platformdirs
+
+from ..app.host import Host
+from ..storage.own_files import PICTURES, OwnFiles
+from ..storage.store import Store
+
+MOST_FILES_OFFERED = 20
+
+
+def microseconds() -> int:
+    """The time for `App.update`."""
+    return time.perf_counter_ns() // 1000
+
+
+def settings_folder() -> Path:
+    """Where the player's `modes` and `skins` folders are."""
+    return Path(os.environ.get("FANGKUAI_HOME") or platformdirs.user_config_dir("fangkuai", appauthor=False))
+
+
+def database_path() -> Path:
+    folder = os.environ.get("FANGKUAI_HOME") or platformdirs.user_data_dir("fangkuai", appauthor=False)
+    return Path(folder) / "fangkuai.db"
+
+
+def system_language() -> str:
+    named = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    # Windows sets none of those, and calls its locales "Chinese (Simplified)_China" and the like.
+    return next(filter(None, named), None) or (locale.getlocale()[0] or "en").replace("Chinese", "zh")
+
+
+class NativeHost(Host):
+    def __init__(self, store: Store) -> None:
+        downloads = Path(os.environ.get("FANGKUAI_HOME") or platformdirs.user_downloads_dir())
+        super().__init__(store, OwnFiles(settings_folder()), downloads)
+        self.language = system_language()
+
+    def choose_file(self) -> list[Path]:
+        """The newest of each kind among the downloads."""
+        found = [path for path in self.downloads.glob("*") if os.path.isfile(path)]
+        found.sort(key=lambda path: -path.stat().st_mtime)
+        kinds = [(".json",), (".toml",), *[PICTURES] * ("pixels" in self.abilities)]
+        by_kind = ([path for path in found if path.suffix.lower() in suffixes] for suffixes in kinds)
+        return [path for paths in by_kind for path in paths[:MOST_FILES_OFFERED]]

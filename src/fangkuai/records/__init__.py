@@ -1,1 +1,0 @@
-"""What outlives a game: saves, replays, history and exports, and the interface that stores them."""

@@ -1,0 +1,1 @@
+"""Two ways to lay out the same view."""

@@ -1,0 +1,147 @@
+"""Laying out a page: its head, its body, which may scroll, and its buttons."""
+
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from ...app.frame import Extent
+from ...app.themes import SPARE_COLORS
+from ...app.view import Block, Card, Heading, Item, Page, Standings, TextField, Tiles, View
+from . import blocks, items, lettering
+from .canvas import Canvas, width
+from .items import MARGIN
+from .style import CellStyle
+
+ROWS_A_STEP = 2
+ROOMY = 20
+"""From this height, a page has large letters and tall buttons."""
+
+_draw_block = lru_cache(maxsize=64, typed=True)(blocks.draw)
+
+
+class Parts(NamedTuple):
+    head: Canvas
+    body: Canvas
+    foot: Canvas
+    shown: int
+    pinned: int
+    """How many of the body's rows show, and how many of those stay at the top."""
+    extent: Extent
+
+
+@lru_cache(maxsize=2)
+def lay_out(style: CellStyle, page: Page, focus: int, wide: int, high: int) -> Parts:
+    """At most `high`. The last column is for the scroll bar."""
+    wide, roomy, listed = wide - 1, high >= ROOMY, len(page.items) - len(page.buttons)
+    head, foot = _head(style, page, wide, roomy), style.canvas(wide, int(roomy))
+    if page.buttons:
+        foot = items.buttons(style, page.buttons, wide, focus - listed, roomy and page.style != "home")
+    room = high - head.height - foot.height
+    focused = page.items[focus] if focus < listed else None
+    body, spans = _body(style, page, focused, wide, room)
+    shown = min(room, body.height)
+    pinned = _pinned(page, spans, room) if body.height > room else 0
+    start, end = spans[page.body.index(focused)] if focused else (-1, -1)
+    span = (start - 1 - pinned, end + 1 - pinned) if focused and (focus == 0 or start >= pinned) else None
+    return Parts(
+        head, body, foot, shown, pinned, Extent(room - pinned, body.height - shown, ROWS_A_STEP, span)
+    )
+
+
+def draw(style: CellStyle, parts: Parts, scroll: int) -> Canvas:
+    head, body, foot, shown, pinned, _extent = parts
+    wide = body.width
+    window = style.canvas(wide + 1, shown)
+    window.paste(0, -scroll, body)
+    window.stamp(0, 0, body.rows[:pinned])
+    if body.height - 1 > shown:  # Its last row is only a margin.
+        track = shown - pinned
+        thumb = max(1, track * track // (body.height - pinned))
+        y = pinned + round((track - thumb) * scroll / (body.height - shown))
+        window.fill(wide, pinned, 1, track, style.ink("frame"), "│")
+        window.fill(wide, y, 1, thumb, style.ink("quiet"), "┃")
+    canvas = style.canvas(wide + 1, head.height + shown + foot.height)
+    canvas.paste(0, 0, head)
+    canvas.paste(0, head.height, window)
+    canvas.paste(0, head.height + shown, foot)
+    return canvas
+
+
+def draw_bar(style: CellStyle, view: View, wide: int) -> tuple[Canvas, int]:
+    """A line for the slider and one for the buttons, and how much of the last they take."""
+    assert view.page
+    timeline, buttons = view.page.items[0], view.page.buttons
+    canvas, ink = style.canvas(wide, 2), style.focus if view.focus == 0 else style.ink()
+    left = canvas.write(0, 0, f" {timeline.label} ", ink, wide // 2 - 4)
+    left = max(left, min(22, wide // 3)) + 1
+    right = canvas.write(wide, 0, timeline.value, style.ink("quiet"), align=1) + 1
+    items.slider(style, canvas, left, 0, max(1, wide - left - right), timeline, on_fill=False)
+    canvas.paste(0, 1, items.buttons(style, buttons, wide, view.focus - 1, padded=False))
+    return canvas, sum(width(item.label) + 3 for item in buttons)
+
+
+def _head(style: CellStyle, page: Page, wide: int, roomy: bool) -> Canvas:
+    theme, is_home = style.theme, page.style == "home"
+    large = None
+    if roomy and page.style in ("home", "report"):
+        colors = (theme.pieces or SPARE_COLORS) if is_home else [theme.text]
+        beside = width(page.kicker if is_home else page.badge[0] if page.badge else "")
+        large = lettering.large(page.title, colors, theme.ground, wide - MARGIN - beside - 2)
+    y = int(bool(page.kicker) and not is_home)
+    canvas = style.canvas(wide, y + (3 if large else 1))
+    if y:
+        canvas.write(MARGIN, 0, page.kicker.upper(), style.ink("quiet"), wide - MARGIN)
+    if large:
+        canvas.paste(MARGIN, y, large)
+        x, y = MARGIN + large.width + 2, y + 1
+    else:
+        canvas.write(0, y, "▐", style.ink("accent"))
+        x = MARGIN + canvas.write(MARGIN, y, page.title, style.ink(bold=True), wide - MARGIN) + 2
+    if is_home:
+        canvas.write(x, y, page.kicker, style.ink("quiet"))
+    elif page.badge:
+        style.chip(canvas, x, y, *page.badge)
+    return canvas
+
+
+def _body(
+    style: CellStyle, page: Page, focused: Item | None, wide: int, room: int
+) -> tuple[Canvas, list[tuple[int, int]]]:
+    """With the first row of each block and the row after its last. Plain rows close up to save scrolling."""
+    parts = [_draw_block(style, block, wide, block is focused) for block in page.body]
+    crowded = sum(part.height + 1 for part in parts) + 1 > room
+    gaps = [1, *(_gap(*pair, crowded) for pair in pairwise(page.body)), 1]
+    ends = list(accumulate(part.height + gap for part, gap in zip(parts, gaps, strict=False)))
+    spans = [(end - part.height, end) for part, end in zip(parts, ends, strict=True)]
+    canvas = style.canvas(wide, max(ends, default=0) + 1)
+    for number, (block, part, (y, _end)) in enumerate(zip(page.body, parts, spans, strict=True)):
+        if block is focused and gaps[number] and gaps[number + 1]:
+            style.pad(canvas, 0, y, wide, part.height, style.theme.highlight)
+        elif _is_panel(block) and style.has_shades:
+            _pad_panel(style, canvas, y, part)
+        canvas.paste(0, y, part)
+    return canvas, spans
+
+
+def _is_panel(block: Block) -> bool:
+    return isinstance(block, Card | TextField | Standings | Tiles)
+
+
+def _pad_panel(style: CellStyle, canvas: Canvas, y: int, part: Canvas) -> None:
+    """A little room above the words, where the focus has not taken that row."""
+    for x, (_glyph, (_front, back, _flags)) in enumerate(part.rows[0]):
+        if back != style.theme.ground and canvas.rows[y - 1][x][0] == " ":
+            canvas.put(x, y - 1, [("▃", (style.panel, style.theme.ground, 0))])
+
+
+def _gap(above: Block, below: Block, crowded: bool) -> int:
+    if isinstance(above, Heading) and not _is_panel(below):
+        return 0
+    plain = all(isinstance(b, Item) and not (b.icon or b.detail or b.primary) for b in (above, below))
+    return int(not (crowded and plain))
+
+
+def _pinned(page: Page, spans: list[tuple[int, int]], room: int) -> int:
+    """In a study, the rows that stay while the list under them scrolls."""
+    words = [end for block, (_, end) in zip(page.body, spans, strict=True) if not isinstance(block, Item)]
+    return words[-1] + 1 if page.style == "study" and words and words[-1] + 4 <= room else 0

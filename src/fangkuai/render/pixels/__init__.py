@@ -1,0 +1,1 @@
+"""A view as the six draw operations, with effects and the places that answer to a pointer."""
