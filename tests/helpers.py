@@ -5,7 +5,8 @@ import random
 from pathlib import Path
 
 from fangkuai import Action, Board, Game, Locked, Match, Rules
-from fangkuai.bot.pilot import FRAME, seat_bots
+from fangkuai.app.frame import FRAME
+from fangkuai.bot.pilot import seat_bots
 from fangkuai.engine.kernel.tables import NEVER
 from fangkuai.match.participants import Participant
 from fangkuai.match.round import Round

@@ -86,7 +86,9 @@ def test_verify_says_what_it_proved(run, tmp_path):
 
     game = Game(Rules.load("marathon", level=5), 1)
     taps(game, "hard_drop")
-    assert "The rules are those of marathon." in verdict(game) and "by a program" not in verdict(game)
+    assert "The rules are those of marathon, level=5." in verdict(game) and "by a program" not in verdict(
+        game
+    )
     game = Game(Rules.load("sprint").replace(hard_drop_score=10_000), 1, queue="I")
     game.place(game.placements()[0])
     for said in ("called sprint, but differ from that mode in: hard_drop_score.", "by a program", "prepared"):

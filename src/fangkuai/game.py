@@ -9,7 +9,6 @@ from typing import Any, Self
 from .engine.board import Board
 from .engine.engine import Engine
 from .engine.handling import Handling
-from .engine.kernel.state import values
 from .engine.paged_stack import PagedStack
 from .engine.position import Position
 from .engine.start import EMPTY, Setup, Start
@@ -76,12 +75,12 @@ class Game(Engine):
             require("queue", queue, Iterable, "letters")
             require("held", held, str | None, "a letter")
             start = Start(board, "".join(map(str, queue)), held)
-        super().__init__(rules, setup_for(rules, seed, level, handling, start))
+        super().__init__(rules, rules.tables, setup_for(rules, seed, level, handling, start))
 
     @classmethod
     def begin(cls, rules: Rules, setup: Setup) -> Self:
         game = object.__new__(cls)
-        Engine.__init__(game, rules, setup)
+        Engine.__init__(game, rules, rules.tables, setup)
         return game
 
     @property
@@ -111,7 +110,7 @@ class Game(Engine):
 
     def _restore_undo(self, from_the_start: Playback[Self]) -> None:
         """Play the log again for the positions that undo returns to: storing them would make saves grow."""
-        self.past = PagedStack(recent=[(values(self.state), self.colors)] if self.state.live else [])
+        self.past = PagedStack(recent=[self._snapshot()] if self.state.live else [])
         with suppress(FangkuaiError):  # The position itself is sound, so play can go on without them.
             for _events in from_the_start.by_lock(self.time):
                 pass

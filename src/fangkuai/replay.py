@@ -28,6 +28,8 @@ class StoredReplay:
     setup: StoredSetup
     duration: Annotated[int, Between(0, NEVER - 2)]
     inputs: Any
+    bot: int | None = None
+    """The level of our bot, if that played it."""
 
 
 class Replay:
@@ -96,13 +98,15 @@ class Replay:
         playback.play(self.duration, locks)
         return playback
 
-    def turns(self, first: int = 0) -> Iterator[tuple[Game, Locked]]:
+    def each_piece(self, first: int = 0) -> Iterator[tuple[Game, Locked]]:
         """For each piece from the `first`: the game as that piece came into play, and how it locked."""
         playback = self.playback_after(first)
         while playback.locks < len(self.lock_times):
             if not playback.game.state.live:
-                playback.play(min(self.duration, playback.game.clock.spawn_at), playback.locks + 1)
+                playback.play(min(self.duration, playback.game.clock.spawn_at - 1), playback.locks + 1)
             before = playback.game.copy()
+            if not (before.state.live or before.over):  # The log may have an input at that very instant.
+                before.advance(before.clock.spawn_at - before.time)
             events = playback.play(self.duration, playback.locks + 1)
             if any(isinstance(event, Rewound) for event in events):
                 before = playback.game.copy()

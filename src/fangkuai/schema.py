@@ -56,12 +56,14 @@ def decode_fields(kind: Any, data: object, key: str = "") -> dict[str, Any]:
         name = str(written).lower()
         if name not in readers:
             raise FangkuaiError(f"{_inner(key, str(written))}: unknown key; {suggest(name, readers)}")
-        values[name] = readers[name](item, _inner(key, name))
+        values[name] = readers[name](item, f"{key}.{name}" if key else name)
     return values
 
 
 def encode(value: Any) -> Any:
     """The plain data that `decode` reads back as `value`."""
+    if type(value) is str:
+        return value
     if isinstance(value, Enum):
         return value.value
     if isinstance(value, int):
@@ -121,7 +123,8 @@ def _inner(key: str, name: str) -> str:
 def _reader(kind: Any) -> Reader:
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is Annotated:
-        return _limited(_reader(arguments[0]), arguments[1])
+        read, limit = _reader(arguments[0]), arguments[1]
+        return _matching(read, limit) if isinstance(limit, Pattern) else _bounded(read, limit)
     if origin in (Union, UnionType):  # Only `X | None`.
         read = _reader(arguments[0])
         return lambda data, key: None if data is None else read(data, key)
@@ -166,14 +169,21 @@ def _word(known: dict[str, Any]) -> Reader:
     return read
 
 
-def _limited(read_any: Reader, limit: Between | Pattern) -> Reader:
+def _matching(read_text: Reader, pattern: Pattern) -> Reader:
+    matches = re.compile(pattern.regex).fullmatch
+
     def read(data: Any, key: str) -> Any:
-        if isinstance(limit, Pattern):
-            if not re.fullmatch(limit.regex, read_any(data, key)):
-                raise invalid(key, limit.meaning, data)
-            return data
+        if not matches(read_text(data, key)):
+            raise invalid(key, pattern.meaning, data)
+        return data
+
+    return read
+
+
+def _bounded(read_any: Reader, limit: Between) -> Reader:
+    def read(data: Any, key: str) -> Any:
         value = read_any(data, key)
-        if isinstance(value, int | float):
+        if isinstance(value, (int, float)):
             if not limit.low <= value <= limit.high:
                 raise invalid(key, f"a number from {limit.low:,} to {limit.high:,}", value)
         elif not limit.low <= len(value) <= limit.high:

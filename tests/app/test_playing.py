@@ -6,7 +6,7 @@ from player import Player
 
 from fangkuai import Board, Rules
 from fangkuai.app.navigation import Close, GoHome
-from fangkuai.app.view import Standings
+from fangkuai.app.view import Leaderboard
 from fangkuai.storage import autosave
 
 
@@ -228,7 +228,7 @@ def test_results_give_the_rank_the_gap_a_top_five_and_a_graph(player):
         ("0:00.50", "New best  −0.50 s", "−0.50 s"),
         ("0:01.50", "No. 3 of 3  +1.00 s", "+1.00 s"),
     ]
-    [standings] = [block for block in player.view.page.body if isinstance(block, Standings)]
+    [standings] = [block for block in player.view.page.body if isinstance(block, Leaderboard)]
     assert [row[1] for row in standings.ranking.rows] == ["0:00.50", "0:01.00", "0:01.50"]
     assert (standings.ranking.highlight, standings.graph.points) == (2, (0.5, 0.25, 0.75))
 

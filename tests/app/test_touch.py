@@ -38,7 +38,7 @@ def test_a_slow_drag_down_is_a_soft_drop_and_a_swipe_up_holds(phone):
 def test_a_downward_flick_that_drifts_sideways_keeps_its_column(phone):
     curve = [(200 + 2.2 * CELL * (n / 8) ** 3, 250 + 5 * CELL * (n / 8) ** 0.7) for n in range(9)]
     phone.stroke(curve, 110)
-    [(_, locked)] = Replay.of(phone.game).turns()
+    [(_, locked)] = Replay.of(phone.game).each_piece()
     assert locks([locked])[0].cells[0] == (3, 0)
 
 

@@ -9,6 +9,7 @@ from helpers import start, taps
 from fangkuai import Action, Board, FangkuaiError, Game, Locked, Replay, Rules
 from fangkuai.engine import routes
 from fangkuai.engine.kernel import moves
+from fangkuai.engine.objective import Lines
 from fangkuai.engine.start import Start
 from fangkuai.game import setup_for
 
@@ -82,3 +83,10 @@ def test_the_landings_on_offer_are_those_that_keys_reach_even_at_the_limit_of_lo
             offered = {each.landing[:3] for each in game.placements()}
             assert offered == set(by_every_key(game)), game.board
             assert offered == {landing[:3] for landing in routes.routes(game.state, game.tables)}
+
+
+def test_undo_takes_an_objective_back_by_one_piece():
+    setup = setup_for(ZEN, 1, start=Start(Board.parse("XXX....XXX/" * 2), "IO"))
+    game = Game.begin(ZEN, setup._replace(objective=Lines(2)))
+    taps(game, "hard_drop*2"), game.undo()
+    assert game.objectives == [Lines(1)]

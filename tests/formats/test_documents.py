@@ -191,6 +191,6 @@ def test_editing_a_mode_never_changes_an_old_game(tmp_path):
 
 def test_turns_give_each_piece_as_it_came_into_play_even_after_an_undo():
     for mode in ("zen", "nes"):
-        turns = list(Replay.of(played(mode, steps=400)).turns())
+        turns = list(Replay.of(played(mode, steps=400)).each_piece())
         assert len(turns) > 15
         assert all(before.piece and before.state.bits == locked.stack for before, locked in turns)

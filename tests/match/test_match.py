@@ -14,7 +14,7 @@ from fangkuai.match.figures import Figures, Tally
 from fangkuai.match.participants import Participant
 from fangkuai.match.recording import Recording
 from fangkuai.match.rerun import Rerun
-from fangkuai.match.round import Attacked, Placed
+from fangkuai.match.round import Attacked, Ranked
 from fangkuai.match.verify import verify
 
 WELL = "X........./" + "/".join(["XXXXXXXXX."] * 12)
@@ -38,7 +38,7 @@ def go_out(match, number):
     match.advance(1000)
     while not game.over:
         reports += match.tap(number, Action.HARD_DROP)
-    return [(player, event.place) for player, event in reports if isinstance(event, Placed)]
+    return [(player, event.place) for player, event in reports if isinstance(event, Ranked)]
 
 
 def test_the_target_is_the_next_player_still_in_and_moves_on_after_each_attack():
@@ -101,17 +101,17 @@ def test_a_wrong_number_of_players_is_refused(players):
         Match(players=players)
 
 
-def scrap(seed, players):
+def scrap(seed, players, **rules):
     """Bots' placements, random keys and time, to the end."""
     match, chance, bot = (
-        Match(Rules.load("versus").replace(rounds=2), players, seed),
+        Match(Rules.load("versus").replace(rounds=2, **rules), players, seed),
         random.Random(seed),
         Bot(0),
     )
     steps = (step for step in random_steps(seed, 10**6) if step[0] in ("press", "release", "tap"))
     while not match.over:
         number = chance.choice(match.round.playing)
-        if chance.random() < 0.8 - number / 10:
+        if match.games[number].piece and chance.random() < 0.8 - number / 10:
             match.place(number, bot.choose(match.games[number]))
         else:
             match.apply(number, lambda game: apply(game, *next(steps)))
@@ -119,9 +119,9 @@ def scrap(seed, players):
     return match
 
 
-@pytest.mark.parametrize(("seed", "players"), [(1, 2), (2, 3), (3, 5)])
-def test_any_match_verifies_with_the_same_figures_and_each_row_sent_arrives(seed, players):
-    match = scrap(seed, players)
+@pytest.mark.parametrize(("seed", "players", "delay"), [(1, 2, 0), (2, 3, 0), (3, 5, 0), (30, 4, 300)])
+def test_any_match_verifies_with_the_same_figures_and_each_row_sent_arrives(seed, players, delay):
+    match = scrap(seed, players, entry_ms=(delay,))
     again = verify(Recording.loads(match.dumps()))
     assert (again.standings(), again.winner) == (match.standings(), match.winner)
     logs = [game.log for played in match.rounds for game in played.games]
@@ -139,6 +139,56 @@ def test_garbage_that_nobody_sent_and_places_that_nobody_won_are_refused():
         verify(Recording.loads(json.dumps(json.loads(match.dumps()) | {"places": [[1, 2]]})))
 
 
+def won_once():
+    go_out(match := Match(seed=1), 1)
+    return json.loads(match.dumps())
+
+
+def drawn():
+    (match := Match(seed=1)).advance_round(3600 * SECOND)
+    return json.loads(match.dumps())
+
+
+def raced():
+    match = ready(2, "ultra")
+    quad(match, 0), match.advance(3600 * SECOND)
+    return json.loads(match.dumps())
+
+
+def with_a_stopped_clock():
+    data = won_once()
+    data["rounds"][0][0]["duration"] = 0
+    return data
+
+
+@pytest.mark.parametrize(
+    ("forged", "cause"),
+    [
+        (lambda: won_once() | {key: won_once()[key] * 3 for key in ("rounds", "places")}, "do not follow"),
+        (lambda: won_once() | {"places": [[1, 8]]}, "places"),
+        (lambda: drawn() | {"places": [[1, 2]]}, "places"),
+        (lambda: raced() | {"places": [raced()["places"][0][::-1]]}, "places"),
+        (with_a_stopped_clock, "clocks"),
+    ],
+)
+def test_a_forged_result_is_refused(forged, cause):
+    with pytest.raises(FangkuaiError, match=cause):
+        verify(Recording.loads(json.dumps(forged())))
+
+
+def test_a_game_that_was_played_out_directly_still_ends_its_round():
+    match = Match(seed=1)
+    taps(match.games[0], "hard_drop*30"), match.advance(SECOND)
+    assert match.wins == (0, 1)
+
+
+def test_a_time_limit_draws_a_round_as_it_always_did_and_decides_a_race():
+    for rounds, places in ((1, [1, 1]), (0, [1, 2])):
+        match = ready(2, Rules.load("versus").replace(goal_seconds=1, rank_by="score", rounds=rounds))
+        match.tap(0, Action.SOFT_DROP), match.advance_round(SECOND)
+        assert match.rounds[0].places == places
+
+
 def test_stepping_goes_across_rounds_both_ways_and_the_score_follows():
     match = Match("versus", seed=1)
     for number in (1, 0, 1, 1):
@@ -149,4 +199,4 @@ def test_stepping_goes_across_rounds_both_ways_and_the_score_follows():
     assert list(dict.fromkeys(seen)) == [(1, 0), (1, 1), (2, 1), (3, 1)] and rerun.is_at_end
     for _ in range(60):
         rerun.step(-1)
-    assert (rerun.round, rerun.locks, rerun.wins) == (0, 0, [0, 0])
+    assert (rerun.round, rerun.locks, rerun.wins) == (0, 0, (0, 0))

@@ -6,12 +6,9 @@ from pathlib import Path
 
 from ..errors import FangkuaiError
 from ..formats import documents
-from ..formats.stream import Stream
 from ..match.recording import Recording
 from ..steps import Job
-from ..storage.export_file import envelope
 from ..storage.own_files import name_for
-from . import backup
 from .context import Context
 from .downloads import new_download
 from .navigation import Next
@@ -25,6 +22,8 @@ OTHER_PICTURES = (".jpg", ".jpeg", ".gif", ".webp", ".heic", ".avif", ".tif", ".
 
 
 def export(context: Context) -> Next:
+    from . import backup  # Like the reader of exports below, it is slow to load, and most runs never need it.
+
     def work() -> Job[list[str]]:
         path = new_download(context, "export")
         lines = yield from backup.export_to(context.store, context.host.files, path)
@@ -45,6 +44,10 @@ def open_files(context: Context, paths: Sequence[Path]) -> list[Screen]:
 
 
 def _open_document(context: Context, path: Path) -> Screen:
+    from ..formats.stream import Stream
+    from ..storage.export_file import envelope
+    from . import backup
+
     if path.suffix.lower() in OTHER_PICTURES:
         raise FangkuaiError(_("tiles must be a PNG or BMP picture"))
     with closing(Stream.open(path)) as stream:

@@ -2,6 +2,7 @@
 
 from ..engine.kernel import scoring
 from ..engine.kernel.tables import NEVER
+from ..engine.objective import rows_left
 from ..game import Game
 from ..match.figures import Figures
 from . import texts
@@ -17,7 +18,7 @@ def numbers(
     shown = game.time if game.over else game.time // step * step
     time = _time(game, shown, 2 if game.over and not rules.rounds else int(step < 1_000_000))
     goal = rules.rubble or rules.goal_lines
-    done = min(goal, game.state.dug if rules.rubble else game.lines)
+    done = goal - (rows_left(game.objectives) or 0)
     lines = Stat(
         _("Rubble") if rules.rubble else _("Lines"), f"{done} / {goal}" if goal else f"{game.lines:,}"
     )

@@ -11,14 +11,18 @@ from ..storage.session import Session
 COUNTDOWN_BEATS = 3
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Next:
+    """Where to go."""
+
     late_keys: Collection[str] | None = field(default=None, kw_only=True)
     """Where play is cut short: its keys, which like fingers may go on for a moment, and are ignored."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Close(Next):
+    """Go back."""
+
     screens: int = 1
 
 
@@ -30,13 +34,15 @@ class Quit(Next):
     """End the program."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Begin(Next):
+    """Close all but the menu, and count down to a new game."""
+
     session: Session
     beats: int = COUNTDOWN_BEATS
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Resume(Next):
     """Take over a saved game, and show it paused."""
 

@@ -21,7 +21,7 @@ from ..engine.kernel import field
 from ..engine.kernel.tables import NEVER
 from ..game import Game
 from ..match.figures import Figures
-from ..match.round import Attacked, Placed, Report
+from ..match.round import Attacked, Ranked, Report
 from ..modes import Rules
 from . import hud
 from .context import Context
@@ -160,7 +160,7 @@ class RoundPresenter:
 
     def note(self, reports: Sequence[Report]) -> None:
         for seat, board in self._boards.items():
-            board.note([e for whose, e in reports if whose == seat and not isinstance(e, Attacked | Placed)])
+            board.note([e for whose, e in reports if whose == seat and not isinstance(e, Attacked | Ranked)])
 
     def bare_fields(self) -> tuple[Field, ...]:
         """With no panels."""

@@ -88,14 +88,14 @@ class Screen(ABC):
         """It has left the stack for good."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Open(Next):
     """Show a screen over this one."""
 
     screen: Screen
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Replace(Next):
     """Close all but the menu, and show a screen over that."""
 

@@ -132,7 +132,7 @@ class Ranking(NamedTuple):
     highlight: int | None = None
 
 
-class Standings(NamedTuple):
+class Leaderboard(NamedTuple):
     """Side by side where there is room."""
 
     graph: Graph
@@ -149,7 +149,7 @@ class TextField(NamedTuple):
     text: str
 
 
-Block = Item | Heading | Paragraph | Card | Tiles | Standings | KeyList | TextField
+Block = Item | Heading | Paragraph | Card | Tiles | Leaderboard | KeyList | TextField
 
 
 @dataclass(eq=False)

@@ -16,8 +16,7 @@ from .levels import MS, SKILLS, Skill
 from .search import Move
 from .steering import Hands, Keystroke, Steering
 
-FRAME = 17 * MS
-QUICKEST = 2 * FRAME
+QUICKEST = 34 * MS
 """The shortest time between keys, when the speed leaves no choice."""
 
 
@@ -132,5 +131,5 @@ class Pilot:
                 self._strokes += steering.dropped(course, pace.pause + pace.hands.gap * bool(course.keys))
                 return move
             # The moment for the first key went by during the thinking, so allow for that and think again.
-            lead = 2 * lead + FRAME
+            lead = 2 * lead + QUICKEST // 2
             order, found[move] = order[order.index(move) :], course.keys

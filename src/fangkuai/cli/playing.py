@@ -9,9 +9,12 @@ from collections.abc import Callable
 from ..app import starting
 from ..app.app import App
 from ..app.navigation import Begin
+from ..app.screen import Open
+from ..app.screens.viewer import Viewer
 from ..errors import FangkuaiError
 from ..formats.fumen import read_fumen
 from ..game import Game
+from ..match.recording import Recording
 from ..storage.session import Session
 from .common import chosen_mode, database
 
@@ -68,6 +71,10 @@ def play(arguments: Namespace) -> None:
         )
 
     launch(arguments, begin)
+
+
+def watch(arguments: Namespace, recording: Recording) -> None:
+    launch(arguments, lambda app: app.follow(Open(Viewer(app.context, recording))))
 
 
 def web(arguments: Namespace) -> None:

@@ -6,9 +6,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from ..app import texts, wording
-from ..app.coaching import spell
-from ..app.screen import Open
-from ..app.screens.viewer import Viewer
 from ..app.wording import VERDICTS, advice
 from ..disk import whole_file
 from ..engine.events import Swept
@@ -18,10 +15,10 @@ from ..game import Game
 from ..match import Match
 from ..match.recording import Recording
 from ..match.verify import changed_keys, count_inputs, verify
+from ..modes import Rules
 from ..replay import Replay
 from ..steps import finish
 from .common import about, check_output, chosen_mode
-from .playing import launch
 
 BOT_PAUSE = 400_000
 
@@ -47,7 +44,9 @@ def replay(arguments: Namespace) -> None:
             film(recording, arguments.gif)
         print("Wrote", arguments.gif)
     elif not (arguments.verify or arguments.review):
-        launch(arguments, lambda app: app.follow(Open(Viewer(app.context, recording))))
+        from .playing import watch
+
+        watch(arguments, recording)
 
 
 def _results(recording: Recording, match: Match) -> Iterator[str]:
@@ -71,10 +70,15 @@ def _proof(recording: Recording) -> Iterator[str]:
     elif changed:
         yield f"The rules are called {rules.name}, but differ from that mode in: {', '.join(changed)}."
     else:
-        yield f"The rules are those of {rules.name}."
+        usual = Rules.load(rules.name).chosen
+        options = "".join(
+            f", {name}={choice}" for name, choice in rules.chosen.items() if usual.get(name) != choice
+        )
+        yield f"The rules are those of {rules.name}{options}."
     bots = [str(number) for number, who in enumerate(recording.participants, 1) if who.bot is not None]
     notes = [
         (first.start != EMPTY, "It began from a prepared board, queue or hold."),
+        (first.level != rules.level, f"It began at level {first.level}."),
         (inputs["place"], f"Pieces placed by a program, not with keys: {inputs['place']:,}."),
         (bots, f"Players that the file calls bots: {', '.join(bots)}."),
         (inputs["undo"], f"Pieces undone: {inputs['undo']:,}."),
@@ -86,6 +90,7 @@ def _proof(recording: Recording) -> Iterator[str]:
 
 
 def _review(one: Replay) -> None:
+    from ..app.coaching import spell
     from ..coach.review import review_of_replay
 
     marks = finish(review_of_replay(one))

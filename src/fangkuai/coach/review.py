@@ -252,4 +252,4 @@ def _praise(moment: Moment, remark: Remark) -> Steps[Mark | None]:
 
 
 def review_of_replay(replay: Replay) -> Job[list[Mark]]:
-    return review(replay.turns(), len(replay.lock_times))
+    return review(replay.each_piece(), len(replay.lock_times))

@@ -88,6 +88,13 @@ class Engine(TimedWell):
 
     def place(self, placement: Placement) -> list[Event]:
         """Lock the piece at one of its `placements`, and run through any delay until the next is in play."""
+        self.lock_at(placement)
+        if self.clock.spawn_at != NEVER:
+            self._run(self.clock.spawn_at)
+        return self._events
+
+    def lock_at(self, placement: Placement) -> list[Event]:
+        """As `place`, with no time passing."""
         require("place", placement, Placement, "one of placements()")
         if placement.origin != self._origin():
             placement = self.placement(placement.landing, placement.hold)
@@ -96,7 +103,7 @@ class Engine(TimedWell):
         if placement.hold:
             self._hold()
         self._lock(dropped=moves.land(self.state, self.tables, index, x, y), spin=spin)
-        self._run(self.clock.now if self.clock.spawn_at == NEVER else self.clock.spawn_at)
+        self._run(self.clock.now)
         return self._events
 
     def placement(self, landing: tuple[int, ...], hold: bool = False) -> Placement:
@@ -202,10 +209,9 @@ class Engine(TimedWell):
 
     def _restore(self, source: PagedStack[Any], pieces: int) -> list[Event]:
         assert self.past is not None
-        state, self.colors = snapshot = source.pop()
+        state, self.colors, self.objectives = snapshot = source.pop()
         self.past.append(snapshot)
         self.state = replace(State(*state), waiting=self.state.waiting)
-        self.objectives = self._first_objectives()
         self.clock.spawn_at = NEVER
         self._events.append(Rewound(pieces))
         self._entered()

@@ -1,4 +1,4 @@
-"""What a game is played for. This is the one place that says when a goal is reached."""
+"""What a game is played for. A game ends when an objective says so."""
 
 from typing import Literal, NamedTuple, Protocol
 

@@ -34,7 +34,7 @@ class Shape:
     color: Color | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Physics:
     width: Annotated[int, Between(4, 40)] = 10
     height: Annotated[int, Between(4, 60)] = 20
@@ -117,9 +117,6 @@ class Physics:
             raise FangkuaiError("rise_seconds: a rising floor needs top_out = 'end'")
         if self.rubble and min(self.rubble, self.rubble_shown) > self.height - 2:
             raise invalid("rubble_shown", f"at most {self.height - 2} on this board", self.rubble_shown)
-
-    def __hash__(self) -> int:
-        return hash((self.width, self.height, self.level, self.goal_lines))
 
     @property
     def tints(self) -> int:

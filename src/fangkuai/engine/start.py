@@ -33,7 +33,7 @@ class Start:
 
     @property
     def is_prepared(self) -> bool:
-        """Whether it gives the player a board or a held piece that no ranked game would have."""
+        """Whether it keeps a game out of the ranking, which a chosen queue does no more than a seed."""
         return self.board is not None or self.held is not None
 
     def apply(self, s: State, t: Tables) -> None:

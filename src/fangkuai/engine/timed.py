@@ -7,8 +7,8 @@ from .events import SPINS, Ended, HardDropped, Held, Shifted, SoftDropped, Turne
 from .handling import QUARTERS, SHIFTS, Action
 from .kernel import garbage, moves, scoring
 from .kernel.state import values
-from .kernel.tables import NEVER
-from .objective import TimeUp
+from .kernel.tables import NEVER, Tables
+from .objective import Objective, TimeUp
 from .paged_stack import PagedStack
 from .physics import Physics
 from .start import Setup
@@ -16,7 +16,7 @@ from .well import Well
 
 Entry = tuple[int, str, Any]
 """A line of a game's log: the time, the name of an input or "lock", and its value if it has one."""
-Snapshot = tuple[tuple[Any, ...], int]
+Snapshot = tuple[tuple[Any, ...], int, list[Objective]]
 
 SECOND = 1_000_000
 RUNAWAY_LOCKS, RUNAWAY_TIME = 250, 125_000
@@ -32,8 +32,8 @@ class TimedWell(Well):
 
     __slots__ = ("clock", "future", "log", "past", "timing")
 
-    def __init__(self, physics: Physics, setup: Setup) -> None:
-        super().__init__(physics, setup)
+    def __init__(self, physics: Physics, tables: Tables, setup: Setup) -> None:
+        super().__init__(physics, tables, setup)
         self.timing = timing(physics, setup.handling)
         self.clock = Clock(
             0, physics.goal_seconds * SECOND or NEVER, rise_at=physics.rise_seconds * SECOND or NEVER
@@ -262,7 +262,10 @@ class TimedWell(Well):
         moves.spawn(self.state, self.tables)
         self._entered()
         if self.past is not None:
-            self.past.append((values(self.state), self.colors))
+            self.past.append(self._snapshot())
+
+    def _snapshot(self) -> Snapshot:
+        return values(self.state), self.colors, self.objectives
 
     def _entered(self) -> None:
         """Start the deadlines of a new piece, or deal with its having no room."""

@@ -3,13 +3,12 @@
 from typing import NamedTuple
 
 from .board import GARBAGE, TINT_SHIFT, Board, Cell, Piece
-from .building import tables_of
 from .events import SPINS, Event, HardDropped, LevelRose, Locked, Rose, Sent, Spin, Swept
 from .kernel import field, garbage, moves, randomizer, reach
 from .kernel.reach import Landing
 from .kernel.state import NO_PIECE, State
 from .kernel.tables import Tables
-from .objective import Objective, TimeUp, goals_of
+from .objective import TimeUp, goals_of
 from .physics import Physics
 from .start import EMPTY, Setup
 
@@ -50,10 +49,10 @@ class Well:
 
     __slots__ = ("_events", "_tints", "colors", "objectives", "physics", "setup", "state", "tables")
 
-    def __init__(self, physics: Physics, setup: Setup) -> None:
-        seed, level, _, start, _ = self.setup = setup
+    def __init__(self, physics: Physics, tables: Tables, setup: Setup) -> None:
+        seed, level, _, start, objective = self.setup = setup
         self.physics, self._tints = physics, physics.tints
-        t = self.tables = tables_of(physics)
+        t = self.tables = tables
         pieces = randomizer.stream(seed, randomizer.PIECE_STREAM)
         s = self.state = State(pieces, randomizer.stream(seed, randomizer.GARBAGE_STREAM), level, level)
         self.colors = 0
@@ -64,7 +63,7 @@ class Well:
             self.colors = start.board.colors if start.board else 0
         if physics.rubble:
             self._color_risen(garbage.add_rubble(s, t))
-        self.objectives = self._first_objectives()
+        self.objectives = [objective] if objective else goals_of(physics, s)
         moves.begin(s, t)
 
     @property
@@ -153,11 +152,11 @@ class Well:
         starts = [self.state] if self.state.live else []
         if hold and starts and moves.hold(swapped := self.state.copy(), self.tables) and swapped.live:
             starts.append(swapped)
-        origin = self._origin()
+        origin, s, t = self._origin(), self.state, self.tables
         return [
-            Placement(self.tables, landing, start is not self.state, origin)
+            Placement(t, landing, start is not s, origin)
             for start in starts
-            for landing in reach.landings(start, self.tables)
+            for landing in reach.landings(start, t)
         ]
 
     def _origin(self) -> tuple[object, ...]:
@@ -175,9 +174,6 @@ class Well:
             s.can_hold,
             s.queue,
         )
-
-    def _first_objectives(self) -> list[Objective]:
-        return [self.setup.objective] if self.setup.objective else goals_of(self.physics, self.state)
 
     def _lock_piece(self, spin: int, time: int, dropped: int | None) -> Locked:
         s, t = self.state, self.tables
@@ -211,7 +207,8 @@ class Well:
             self._color_risen(garbage.raise_waiting(s, t))
         if is_digging:
             self._color_risen(garbage.add_rubble(s, t))
-        self._judge(locked)
+        if rows or self.setup.objective:  # Only a clear brings a goal of the rules nearer.
+            self._judge(locked)
         return locked
 
     def _judge(self, event: Locked | TimeUp) -> None:

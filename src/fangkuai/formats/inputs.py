@@ -57,7 +57,7 @@ _PLAYERS: dict[str, Callable[[Engine, Any], list[Event]]] = {
     **{name: _key(Engine.press, action) for action, name in PRESSES.items()},
     **{name: _key(Engine.release, action) for action, name in RELEASES.items()},
     **{name: _key(Engine.tap, action) for action, name in TAPS.items()},
-    "place": lambda game, value: game.place(game.placement(tuple(value[:4]), value[4])),
+    "place": lambda game, value: game.lock_at(game.placement(tuple(value[:4]), value[4])),
     "garbage": lambda game, value: game.receive(*value) if isinstance(value, list) else game.receive(value),
     "handling": _set_handling,
     "cheat": lambda game, _: game.cheat(),

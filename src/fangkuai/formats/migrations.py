@@ -7,6 +7,7 @@ from ..engine.kernel.garbage import ATTACK_BITS, ROW_BITS
 from ..errors import FangkuaiError
 
 Data = dict[str, Any]
+OPPONENTS = {"beginner": 1, "casual": 2, "skilled": 3, "expert": 4, "master": 5}
 FIRST_ROUNDS = 3
 """Version 1 did not say who won a match. Its replay does, and until that is read the usual length must do."""
 
@@ -39,9 +40,14 @@ def _save(head: Data) -> Data:
     players = [_game(_lowered(player)) for player in head["players"]]
     wins = list(progress["wins"][: len(players)])
     if len(players) == 1:
-        players[0]["figures"] = progress["stats"]
-    elif len(standing := [n for n in (0, 1) if not players[n]["position"]["state"]["over"]]) == 1:
-        wins[standing[0]] += 1  # It was saved between two rounds.
+        players[0]["figures"] = (
+            None if progress["assisted"] else progress["stats"]
+        )  # Undo left them too high.
+    else:
+        states = list(enumerate(player["position"]["state"] for player in players))
+        ahead = [n for n, state in states if state["won"]] or [n for n, state in states if not state["over"]]
+        if len(ahead) == 1:  # It was saved between two rounds.
+            wins[ahead[0]] += 1
     facts = {name: progress[name] for name in ("id", "assisted", "fixed_seed")}
     return head | {"facts": facts | {"from_replay": progress["borrowed"]}, "players": players, "wins": wins}
 
@@ -53,7 +59,12 @@ def _record(record: Data) -> Data:
         first, second = wins
         record["players"] = [
             {"who": {"bot": 0 if record["by_bot"] else None}, "wins": first},
-            {"who": {"bot": None if between_people else 0}, "wins": second},
+            {
+                "who": {
+                    "bot": None if between_people else OPPONENTS.get(record["options"].get("opponent"), 0)
+                },
+                "wins": second,
+            },
         ]
         record["winner"] = 0 if record["won"] else 1 if second >= FIRST_ROUNDS else None
     return record

@@ -14,12 +14,13 @@ from numpy.typing import NDArray
 
 from ..engine.kernel import randomizer
 from ..engine.kernel.state import State
+from ..game import Mode
 from ..modes import Rules
 from ..schema import invalid
 from .compiler import compiled
 from .layout import Layout, places
 from .render import PAINTERS
-from .setting import PIECE, Mode, Setting, playable
+from .setting import PIECE, Setting, playable
 
 Observation = dict[str, NDArray[Any]]
 METADATA = {"render_modes": list(PAINTERS), "render_fps": 15}

@@ -6,6 +6,7 @@ from ..engine.handling import QUARTERS, SHIFTS, Action
 from ..engine.kernel import moves
 from ..engine.kernel.state import State
 from ..errors import FangkuaiError
+from ..game import Mode
 from .environment import BatchEnv, SingleEnv, Task
 from .setting import (
     EMPTY,
@@ -14,7 +15,6 @@ from .setting import (
     Grid,
     Grids,
     Line,
-    Mode,
     Rewards,
     Setting,
     earned,

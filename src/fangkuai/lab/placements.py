@@ -10,6 +10,7 @@ from ..bot.features import NAMES, measure
 from ..engine.kernel import field, moves, reach
 from ..engine.kernel.state import State
 from ..engine.kernel.tables import Tables
+from ..game import Mode
 from .environment import BatchEnv, SingleEnv, Task
 from .setting import (
     Actions,
@@ -17,7 +18,6 @@ from .setting import (
     Grid,
     Grids,
     Line,
-    Mode,
     Rewards,
     Setting,
     earned,

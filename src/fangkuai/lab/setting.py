@@ -11,10 +11,10 @@ from ..engine.kernel import field, moves, randomizer
 from ..engine.kernel.state import State
 from ..engine.kernel.tables import Bits, Tables
 from ..errors import FangkuaiError
+from ..game import Mode
 from ..modes import Rules
 from ..schema import invalid
 
-Mode = str | PathLike[str] | Rules
 Grid = Annotated[NDArray[np.uint8], 2]
 Line = Annotated[NDArray[np.uint8], 1]
 Grids = Annotated[NDArray[np.uint8], 3]

@@ -71,7 +71,7 @@ class Fold:
                     self._before.append(replace(self.figures))
                     self._undone.clear()
                 self.figures.count(event, self.rules)
-            elif type(event) is Sent:
+            elif type(event) is Sent and self.rules.rounds:  # In a race it reaches nobody.
                 self.figures.sent += event.rows
             elif type(event) is Rewound:
                 self._rewind(

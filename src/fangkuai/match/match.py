@@ -17,7 +17,7 @@ from ..schema import Count, whole
 from .figures import Figures
 from .participants import MOST_PLAYERS, Participant, Source
 from .recording import PlayedRound, Recording
-from .round import Report, Round
+from .round import Report, Round, wins_in
 
 
 @dataclass(frozen=True)
@@ -86,8 +86,7 @@ class Match:
 
     @property
     def wins(self) -> tuple[int, ...]:
-        winners = [each.winner for each in self.rounds]
-        return tuple(winners.count(number) for number in range(len(self.participants)))
+        return wins_in([each.winner for each in self.rounds], len(self.participants))
 
     @property
     def over(self) -> bool:
@@ -142,15 +141,16 @@ class Match:
 
     def place(self, number: int, placement: Placement) -> list[Report]:
         """Any delay before the player's next piece passes for the others too."""
-        return self.apply(number, lambda game: game.place(placement))
+        game = self.games[self._checked(number)]
+        reports = self.apply(number, lambda game: game.lock_at(placement))
+        is_waiting = game in self.games and self.is_playing(number) and game.piece is None
+        return reports + self.advance_round(game.clock.spawn_at - game.time) if is_waiting else reports
 
     def apply(self, number: int, give: Callable[[Game], list[Event]]) -> list[Report]:
-        """Give a player's game any input."""
+        """Give a player's game any input that takes no time."""
         if not self.is_playing(number):
             return []
-        current = self.round
-        reports = current.settle({number: give(current.games[number])})
-        reports += current.advance_to(current.games[number].time)
+        reports = self.round.settle({number: give(self.games[number])})
         self._go_on()
         return reports
 
@@ -195,8 +195,7 @@ class Match:
         return bool(self._thinking) and not self.round.over
 
     def think(self) -> None:
-        source = self._thinking.pop(0)
-        if source.think():
+        if self._thinking and (source := self._thinking.pop(0)).think():
             self._thinking.append(source)
 
     def _next_input(self) -> tuple[int, int]:
@@ -208,13 +207,14 @@ class Match:
 
     def _go_on(self) -> None:
         if self.round.over and not self.over:
-            setups = [
-                game.setup._replace(seed=(game.setup.seed + 1) % 2**64, handling=game.handling)
-                for game in self.games
-            ]
-            self.rounds.append(Round([Game.begin(self.rules, setup) for setup in setups]))
+            self.rounds.append(Round([Game.begin(self.rules, next_setup(game)) for game in self.games]))
             for number, source in self._sources.items():
                 source.follow(self.games[number])
 
     def _checked(self, number: int) -> int:
         return whole("player", number, 0, len(self.participants) - 1)
+
+
+def next_setup(game: Game) -> Setup:
+    """Of the same player in the round that follows."""
+    return game.setup._replace(seed=(game.setup.seed + 1) % 2**64, handling=game.handling)

@@ -11,7 +11,7 @@ from ..modes import Rules
 from ..replay import Replay
 from ..schema import Between, decode
 from .participants import MOST_PLAYERS, Participant, participants_for
-from .round import Round, winner_of
+from .round import Round, winner_of, wins_in
 
 Place = Annotated[int, Between(1, MOST_PLAYERS)]
 Participants = Annotated[tuple[Participant, ...], Between(1, MOST_PLAYERS)]
@@ -52,10 +52,9 @@ class Recording(NamedTuple):
     def rules(self) -> Rules:
         return self.rounds[0].replays[0].rules
 
-    def wins(self, rounds: int) -> list[int]:
+    def wins(self, rounds: int) -> tuple[int, ...]:
         """Each player's, after so many rounds."""
-        winners = [winner_of(played.places) for played in self.rounds[:rounds]]
-        return [winners.count(number) for number in range(len(self.participants))]
+        return wins_in([winner_of(played.places) for played in self.rounds[:rounds]], len(self.participants))
 
     def continues(self, earlier: "Recording") -> bool:
         """Whether it has the same start as another, and every lock of it."""
@@ -70,7 +69,7 @@ class Recording(NamedTuple):
 
     def dumps(self) -> str:
         if len(self.participants) == 1:
-            return self.rounds[0].replays[0].dumps()
+            return documents.compact(self.rounds[0].replays[0].as_data() | {"bot": self.participants[0].bot})
         stored = StoredMatch((), tuple(self.participants), tuple(tuple(each.places) for each in self.rounds))
         rounds = [[replay.as_data() for replay in played.replays] for played in self.rounds]
         return documents.dumps("match", stored, rounds=rounds)
@@ -79,7 +78,9 @@ class Recording(NamedTuple):
     def loads(cls, text: str) -> "Recording":
         kind, data = documents.parse(text, "replay", "match")
         if kind == "replay":
-            return cls([Participant()], [PlayedRound([Replay.from_data(data)], ())])
+            return cls(
+                [decode(Participant, {"bot": data.get("bot")})], [PlayedRound([Replay.from_data(data)], ())]
+            )
         stored = decode(StoredMatch, data)
         rounds = [
             [Replay.from_data(documents.unwrap(one, "replay")[1]) for one in each] for each in stored.rounds

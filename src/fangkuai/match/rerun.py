@@ -47,7 +47,7 @@ class Rerun:
         return self._playbacks[self.lead].locks
 
     @property
-    def wins(self) -> list[int]:
+    def wins(self) -> tuple[int, ...]:
         return self.recording.wins(self.round + self._is_round_over)
 
     @property

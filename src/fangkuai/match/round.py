@@ -8,6 +8,9 @@ from ..engine.kernel.tables import NEVER
 from ..game import Game
 from .figures import Figures, Tally
 
+STANDING = (1, 0)
+"""The merit of a game that is still on: above one that is lost, and below one that is won."""
+
 
 class Attacked(NamedTuple):
     """Rows have gone to wait under another player's stack."""
@@ -16,7 +19,7 @@ class Attacked(NamedTuple):
     rows: int
 
 
-class Placed(NamedTuple):
+class Ranked(NamedTuple):
     """The round is over for a player. Those who go out at one instant share a place."""
 
     place: int
@@ -24,7 +27,7 @@ class Placed(NamedTuple):
 
 class Report(NamedTuple):
     player: int
-    event: Event | Attacked | Placed
+    event: Event | Attacked | Ranked
 
 
 class Round:
@@ -73,7 +76,7 @@ class Round:
         return min(others, key=lambda other: (other - self.targets[player]) % count)
 
     def advance_to(self, time: int) -> list[Report]:
-        reports: list[Report] = []
+        reports = self._give_places()  # A caller may have played on a game directly.
         while self.playing and (now := min([self.games[number].clock.now for number in self.playing])) < time:
             # Stopping at each deadline makes an attack arrive at the instant that it was sent.
             until = min(time, max(now, self.next_due))
@@ -90,7 +93,7 @@ class Round:
                 reports.append(Report(player, event))
                 if type(event) is Sent and (target := self._attack(player, event.rows)) is not None:
                     reports.append(Report(player, Attacked(target, event.rows)))
-        return reports + self._give_places() if reports else reports
+        return reports + self._give_places()
 
     def _attack(self, player: int, rows: int) -> int | None:
         # One who has gone out in this very instant has no place yet, and is passed over.
@@ -104,29 +107,35 @@ class Round:
         return None
 
     def _give_places(self) -> list[Report]:
-        """The best that are left go to those who reach the goal, and the worst to those who go out."""
-        ended = [number for number in self.playing if self.games[number].over]
-        if not ended:
-            return []
-        if len(self.playing) - len(ended) == 1:
-            ended = self.playing
-        best = 1 + sum(
-            game.won and place is not None for game, place in zip(self.games, self.places, strict=True)
-        )
-        merits = {number: _merit(self.games[number]) for number in self.playing}
-        places = {number: best + sum(merit > merits[number] for merit in merits.values()) for number in ended}
+        ended = [number for number in self.playing if self.games[number].state.over]
+        places = places_for(ended, self.games, self.places) if ended else {}
         for number, place in places.items():
             self.places[number] = place
-        self.playing = [number for number in self.playing if number not in places]
-        return [Report(number, Placed(place)) for number, place in places.items()]
+            self.playing.remove(number)
+        return [Report(number, Ranked(place)) for number, place in places.items()]
+
+
+def places_for(ended: Sequence[int], games: Sequence[Game], places: Sequence[int | None]) -> dict[int, int]:
+    """Of games that have ended together, and of the last one standing, if only one is left.
+
+    The best places that are free go to those who reach the goal, and the worst to those who go out.
+    """
+    playing = [number for number, place in enumerate(places) if place is None]
+    merits = {number: _merit(games[number]) if number in ended else STANDING for number in playing}
+    best = 1 + sum(game.won and place is not None for game, place in zip(games, places, strict=True))
+    ranked = playing if len(playing) - len(ended) == 1 else ended
+    return {number: best + sum(merit > merits[number] for merit in merits.values()) for number in ranked}
 
 
 def winner_of(places: Sequence[int | None]) -> int | None:
     return places.index(1) if places.count(1) == 1 and None not in places else None
 
 
+def wins_in(winners: list[int | None], players: int) -> tuple[int, ...]:
+    return tuple(map(winners.count, range(players)))
+
+
 def _merit(game: Game) -> tuple[int, int]:
-    """Of players who reach a goal together, as at the end of a time limit, the mode's ranking decides."""
-    if not game.won:
-        return (0 if game.over else 1), 0
-    return 2, {"score": game.score, "lines": game.lines, "time": 0}[game.rules.rank_by]
+    """In a race, the mode's ranking decides between those who reach the goal together, as at a time limit."""
+    result = {"score": game.score, "lines": game.lines}.get(game.rules.rank_by, 0)
+    return (2, 0 if game.rules.rounds else result) if game.won else (0, 0)

@@ -3,22 +3,23 @@
 from collections import Counter
 from contextlib import suppress
 from dataclasses import fields
-from itertools import permutations
+from itertools import groupby
 from typing import NamedTuple
 
 from ..engine.events import Locked, Sent
 from ..engine.kernel.garbage import MOST_GARBAGE
 from ..engine.physics import Physics
+from ..engine.start import Setup
 from ..errors import FangkuaiError
 from ..game import Game
 from ..modes import Rules, files
 from ..modes.rules import MatchFormat
 from ..replay import Replay
-from .match import Match
+from .match import Match, next_setup
 from .recording import PlayedRound, Recording
-from .round import Round
+from .round import Round, places_for
 
-_PLAYED_BY = [item.name for part in (Physics, MatchFormat) for item in fields(part)]
+_PLAYED_BY = [item.name for part in (Physics, MatchFormat) for item in fields(part)] + ["rank_by"]
 
 
 class Attack(NamedTuple):
@@ -34,6 +35,8 @@ def verify(recording: Recording) -> Match:
         try:
             if rounds and (not rounds[-1].over or Match.resume(recording.participants, rounds).over):
                 raise FangkuaiError("there can be no such round after the one before")
+            if rounds and not _starts_alike(played.replays[0].setup, next_setup(rounds[-1].games[0])):
+                raise FangkuaiError("its pieces or its start do not follow from the round before")
             rounds.append(_verified_round(played, recording.rules) if is_match else played.replayed())
         except FangkuaiError as error:
             raise FangkuaiError(f"round {number}, {error}" if is_match else str(error)) from None
@@ -64,7 +67,7 @@ def _verified_round(played: PlayedRound, rules: Rules) -> Round:
     games, sent, first = [], [], played.replays[0].setup
     for player, replay in enumerate(played.replays):
         try:
-            if replay.rules != rules or replay.setup._replace(handling=first.handling) != first:
+            if replay.rules != rules or not _starts_alike(replay.setup, first):
                 raise FangkuaiError("the rules, the pieces or the start are not the first player's")
             game, attacks = _played(replay)
         except FangkuaiError as error:
@@ -77,8 +80,14 @@ def _verified_round(played: PlayedRound, rules: Rules) -> Round:
         others = [game for number, game in enumerate(games) if number != player]
         if any(not game.over or game.time > attack.time for attack in attacks for game in others):
             raise FangkuaiError(f"player {player + 1}: an attack reached nobody")
-    _check_places(games, list(played.places))
+    if _places(games, played) != list(played.places):
+        raise FangkuaiError("the places are not those that the games gave")
     return Round(games, played.places)
+
+
+def _starts_alike(one: Setup, other: Setup) -> bool:
+    """Each player has their own handling."""
+    return one._replace(handling=other.handling) == other
 
 
 def _played(replay: Replay) -> tuple[Game, list[Attack]]:
@@ -93,25 +102,34 @@ def _played(replay: Replay) -> tuple[Game, list[Attack]]:
 
 
 def _match_garbage(player: int, replay: Replay, sent: list[list[Attack]]) -> None:
-    """Cross off the attack that each of a player's rows came from: the latest that fits."""
+    """Cross off the attack that each of a player's rows came from, at that very instant."""
     for time, _name, value in (entry for entry in replay.entries if entry[1] == "garbage"):
         # Version 1 logged no sender, and had only two players.
         rows, sender = (min(value, MOST_GARBAGE), 1 - player) if isinstance(value, int) else value
         attacks = sent[sender] if sender != player and 0 <= sender < len(sent) else []
-        fitting = [attack for attack in attacks if attack.rows == rows and attack.time <= time]
-        if not fitting:
+        if (time, rows) not in attacks:
             raise FangkuaiError(f"player {player + 1}: garbage came that nobody had sent")
-        attacks.remove(fitting[-1])
+        attacks.remove(Attack(time, rows))
 
 
-def _check_places(games: list[Game], places: list[int | None]) -> None:
-    """Logs cannot tell the order of what happened at one instant, so any such order is taken."""
-    is_over = sum(not game.over for game in games) <= 1
-    outcomes = [(0, game.time) if game.won else (2, -game.time) if game.over else (1, 0) for game in games]
-    placed = [(place, outcome) for place, outcome in zip(places, outcomes, strict=True) if place is not None]
-    is_sound = all(
-        (place is not None) == (is_over or game.over) for place, game in zip(places, games, strict=True)
-    )
-    in_order = all(a[0] < b[0] for a, b in permutations(placed, 2) if a[1] < b[1])
-    if not (is_sound and in_order):
-        raise FangkuaiError("the places are not those that the games gave")
+def _places(games: list[Game], played: PlayedRound) -> list[int | None]:
+    """Logs cannot tell in which order inputs came at one instant, so there the recorded places decide."""
+
+    def moment(seat: int) -> tuple[int, ...]:
+        game, place = games[seat], played.places[seat] or 0
+        inputs = (time for time, name, _ in reversed(played.replays[seat].entries) if name != "lock")
+        is_by_input = next(inputs, None) == game.time
+        return (game.time, place if game.won else -place, seat) if is_by_input else (game.time,)
+
+    places: list[int | None] = [None] * len(games)
+    for _moment, together in groupby(sorted((n for n, g in enumerate(games) if g.over), key=moment), moment):
+        if None not in places:
+            raise FangkuaiError("a game goes on after the end of the round")
+        for seat, place in places_for(list(together), games, places).items():
+            places[seat] = place
+    end = max(game.time for game in games)
+    if any(game.time < end for game in games if not game.over) or (
+        None not in places and all(game.time < end for game in games if game.over)
+    ):
+        raise FangkuaiError("the players' clocks differ")
+    return places

@@ -36,8 +36,10 @@ class Option:
     choices: Annotated[dict[OneLine, dict[str, Any]], Between(0, 100)] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class MenuEntry:
+    """What a mode is called, where it is listed, and how its games are ranked."""
+
     name: OneLine = "custom"
     title: OneLine = ""
     about: OneLine = ""
@@ -49,8 +51,10 @@ class MenuEntry:
     rank_by: Literal["score", "time", "lines"] = "score"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Presentation:
+    """What changes only the picture and the keys."""
+
     look: Look = Look()
     ghost: bool = False
     wipe: Literal["none", "left", "middle"] = "none"
@@ -58,22 +62,26 @@ class Presentation:
     keys: Annotated[dict[OneLine, Action], Between(0, 40)] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Coaching:
+    """The help that a player gets."""
+
     hints: bool = False
     finesse: bool = False
     trainer: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class MatchFormat:
+    """`rounds` is how many wins take the match, and `opponent` the bot's level, or 0 for a person."""
+
     rounds: Annotated[int, Between(0, 20)] = 0
     opponent: Annotated[int, Between(0, 5)] = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Rules(MatchFormat, Coaching, Presentation, Physics, MenuEntry):
-    """All the keys of a rule file, as a frozen value. The engine knows it only as `Physics`."""
+    """All the keys of a rule file, as a frozen value. Its parts only list keys, and never stand alone."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

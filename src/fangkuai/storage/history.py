@@ -104,8 +104,9 @@ class Record:
 
     @property
     def index_keys(self) -> list[str]:
-        recent = f"recent/{self.table}/{LAST_DATE - self.date:015}/{self.id}"
-        return [recent, f"rank/{self.table}/{self.rank_order}"] if self.ranked else [recent]
+        table = self.table
+        recent = f"recent/{table}/{LAST_DATE - self.date:015}/{self.id}"
+        return [recent, f"rank/{table}/{self.rank_order}"] if self.ranked else [recent]
 
     @property
     def rank_order(self) -> str:

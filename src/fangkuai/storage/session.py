@@ -55,7 +55,7 @@ class Session(NamedTuple):
     @classmethod
     def from_replay(cls, replays: Sequence[Replay], seat: int, piece: int, me: Participant) -> "Session":
         """Take over a player of a recorded round, as one of their pieces comes into play."""
-        game, _locked = next(replays[seat].turns(piece))
+        game, _locked = next(replays[seat].each_piece(piece))
         games = [game if number == seat else one.game_at(game.time) for number, one in enumerate(replays)]
         match = Match.resume(participants_for(game.rules, me, len(games), seat), [Round(games)])
         return cls(match, Facts(seat=seat, assisted=True, from_replay=True))

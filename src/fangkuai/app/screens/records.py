@@ -10,7 +10,7 @@ from ..page_screen import PageScreen
 from ..screen import Open
 from ..texts import _
 from ..view import Block, Heading, Item, Page, Paragraph, Stat, Tiles
-from .results import Results, standings
+from .results import Results, leaderboard
 
 GAMES_LISTED = 20
 
@@ -59,7 +59,7 @@ class Records(PageScreen):
         )
         body: list[Block] = [
             Item(name, value=f"{tables.index(table) + 1} / {len(tables)}", adjust=self._step_table),
-            standings(history, table),
+            leaderboard(history, table),
             Heading(_("All modes together")),
             Tiles(lifetime),
             Heading(_("Games")),

@@ -14,7 +14,7 @@ from ..navigation import Close, Next
 from ..page_screen import SavingScreen
 from ..screen import Open
 from ..texts import _
-from ..view import Block, Graph, Heading, Hint, Item, Page, Paragraph, Ranking, Standings, Stat, Tiles, Tone
+from ..view import Block, Graph, Heading, Hint, Item, Leaderboard, Page, Paragraph, Ranking, Stat, Tiles, Tone
 from .confirm import Confirm
 from .name import NameEntry
 from .review import review_of
@@ -23,12 +23,12 @@ from .viewer import Viewer
 RECENT_GAMES = 30
 
 
-def standings(history: History, table: str, mine: Record | None = None) -> Standings:
+def leaderboard(history: History, table: str, mine: Record | None = None) -> Leaderboard:
     best = history.best(table, 5)
     rows = tuple((wording.player(record), wording.result(record), wording.details(record)) for record in best)
     highlight = next((n for n, record in enumerate(best) if mine and record.id == mine.id), None)
     recent = [record for record in reversed(history.recent(table, RECENT_GAMES)) if record.ranked]
-    return Standings(_graph(recent), Ranking(_("Top five"), rows, highlight))
+    return Leaderboard(_graph(recent), Ranking(_("Top five"), rows, highlight))
 
 
 def _graph(records: list[Record]) -> Graph:
@@ -91,7 +91,7 @@ class Results(SavingScreen):
             body.insert(0, Paragraph(_("Saving..."), "quiet") if saving else Paragraph(_("Not saved"), "bad"))
         if reason := self._why_unranked():
             body.append(Paragraph(reason))
-        if (others := standings(context.history, record.table, record)).ranking.rows:
+        if (others := leaderboard(context.history, record.table, record)).ranking.rows:
             body.append(others)
         return Page(
             title,

@@ -176,7 +176,7 @@ class Review(PageScreen):
 
     def _show(self, number: int) -> None:
         self._shown, self._keys_from = number, NEVER
-        self._game, _locked = next(self._replay.turns(self._marks[number].index))
+        self._game, _locked = next(self._replay.each_piece(self._marks[number].index))
 
     def _show_nearest(self, fraction: float) -> None:
         self._show(min(range(len(self._marks)), key=lambda n: abs(self._place(self._marks[n]) - fraction)))

@@ -9,9 +9,9 @@ from ...app.view import (
     Heading,
     Item,
     KeyList,
+    Leaderboard,
     Paragraph,
     Ranking,
-    Standings,
     TextField,
     Tiles,
 )
@@ -36,8 +36,8 @@ def draw(style: CellStyle, block: Block, wide: int, focused: bool) -> Canvas:
             return _card(style, block, wide)
         case Tiles():
             return _tiles(style, block, wide)
-        case Standings():
-            return _standings(style, block, wide)
+        case Leaderboard():
+            return _leaderboard(style, block, wide)
         case KeyList():
             return _keys(style, block, wide)
         case TextField():
@@ -79,7 +79,7 @@ def _tiles(style: CellStyle, tiles: Tiles, wide: int) -> Canvas:
     return canvas
 
 
-def _standings(style: CellStyle, standings: Standings, wide: int) -> Canvas:
+def _leaderboard(style: CellStyle, standings: Leaderboard, wide: int) -> Canvas:
     beside = wide >= 60
     graph = _graph(style, standings.graph, wide * 2 // 5 if beside else wide)
     ranking = _ranking(style, standings.ranking, wide - graph.width - 1 if beside else wide)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...app.frame import Extent
 from ...app.themes import SPARE_COLORS
-from ...app.view import Block, Card, Heading, Item, Page, Standings, TextField, Tiles, View
+from ...app.view import Block, Card, Heading, Item, Leaderboard, Page, TextField, Tiles, View
 from . import blocks, items, lettering
 from .canvas import Canvas, width
 from .items import MARGIN
@@ -124,7 +124,7 @@ def _body(
 
 
 def _is_panel(block: Block) -> bool:
-    return isinstance(block, Card | TextField | Standings | Tiles)
+    return isinstance(block, Card | TextField | Leaderboard | Tiles)
 
 
 def _pad_panel(style: CellStyle, canvas: Canvas, y: int, part: Canvas) -> None:

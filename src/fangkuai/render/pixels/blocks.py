@@ -2,14 +2,14 @@
 
 import math
 
-from ...app.view import Card, Graph, Heading, KeyList, Paragraph, Ranking, Standings, TextField, Tiles
+from ...app.view import Card, Graph, Heading, KeyList, Leaderboard, Paragraph, Ranking, TextField, Tiles
 from .chrome import keycap
 from .ops import Box, Rect, box, faded
 from .pen import Pen
 
 GAP, PAD = 9, 15
 """Units."""
-Passive = Heading | Paragraph | Card | Tiles | Standings | KeyList | TextField
+Passive = Heading | Paragraph | Card | Tiles | Leaderboard | KeyList | TextField
 
 
 def draw(pen: Pen, block: Passive, x: float, y: float, wide: float) -> float:
@@ -25,8 +25,8 @@ def draw(pen: Pen, block: Passive, x: float, y: float, wide: float) -> float:
             return _card(pen, block, x, y, wide)
         case Tiles():
             return _tiles(pen, block, x, y, wide)
-        case Standings():
-            return _standings(pen, block, x, y, wide)
+        case Leaderboard():
+            return _leaderboard(pen, block, x, y, wide)
         case KeyList():
             return _keys(pen, block, x, y, wide)
         case TextField(text):
@@ -71,7 +71,7 @@ def _tiles(pen: Pen, tiles: Tiles, x: float, y: float, wide: float) -> float:
     return lines * (high + GAP * u) - GAP * u
 
 
-def _standings(pen: Pen, standings: Standings, x: float, y: float, wide: float) -> float:
+def _leaderboard(pen: Pen, standings: Leaderboard, x: float, y: float, wide: float) -> float:
     u = pen.u
     row = max(36 * u, pen.pixels(15) * 1.35 + pen.pixels(11) * 1.35)
     if wide > 560 * u:
