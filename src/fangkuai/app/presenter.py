@@ -184,7 +184,8 @@ class RoundPresenter:
             )
             if len(names) > 1:
                 score = "●" * wins[seat] + "○" * (board.game.rules.rounds - wins[seat])
-                shown = shown._replace(caption=f"{names[seat]}  {score}".rstrip(), short_caption=score)
+                caption = f"{names[seat]}: {wins[seat]}" if is_small and score else f"{names[seat]}  {score}"
+                shown = shown._replace(caption=caption.rstrip(), short_caption=score)
             fields.append(shown)
         return tuple(fields)
 

@@ -18,6 +18,8 @@ class Rerun:
     """Its methods raise `FangkuaiError` on coming to a piece that differs from the one recorded."""
 
     round: int
+    lead: int
+    """Whose pieces are counted and stepped through: the first of the last two players who were left."""
     _time: int
     _replays: Sequence[Replay]
     _playbacks: list[Playback[Game]]
@@ -125,5 +127,5 @@ class Rerun:
         self.round, self._time, self._playbacks = number, time, playbacks
         played = self.recording.rounds[number]
         self._replays = played.replays
-        # Of two, the first. Of more, the first of the last two who were left.
-        self.lead = next((seat for seat, place in enumerate(played.places) if (place or 1) <= 2), 0)
+        last_two = (seat for seat, place in enumerate(played.places) if (place or 1) <= 2)
+        self.lead = next((seat for seat in last_two if played.replays[seat].lock_times), 0)

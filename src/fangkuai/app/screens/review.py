@@ -112,7 +112,9 @@ class Review(PageScreen):
     def build(self) -> Page:
         if self.busy:
             progress = Item(
-                _("Studying your game..."), value=f"{self._percent}%", fraction=self._percent / 100
+                _("Studying the game...") if self._whose else _("Studying your game..."),
+                value=f"{self._percent}%",
+                fraction=self._percent / 100,
             )
             return Page(_("Review"), (progress,), kicker=self._whose, style="study")
         if not self._marks:

@@ -125,7 +125,9 @@ class Viewer(PageScreen):
 
     def _show(self) -> None:
         self._games = self.rerun.games
-        self._boards = RoundPresenter(self.context, self._games, [self.rerun.lead])
+        self._boards = RoundPresenter(
+            self.context, self._games, [self.rerun.lead if len(self.names) > 2 else 0]
+        )
         self.refresh()
 
     @property

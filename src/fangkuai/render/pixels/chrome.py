@@ -106,6 +106,7 @@ def _pause_button(pen: Pen, place: Box) -> None:
 def banner(style: PixelStyle, text: str, well: Box) -> Sprite:
     pen = Pen(style)
     size = min(84 if len(text) < 3 else 38, well.w / pen.u / 2.6)
+    size = min(size, size * well.w * 0.9 / max(1, pen.width(text, size, True)))
     high = round(pen.pixels(size) * 1.7)
     pen.rect(Box(0, 0, well.w, high), faded(pen.theme.panel, 0.8))
     pen.text(text, well.w / 2, high / 2, size, pen.theme.accent, True, 0.5, well.w * 0.92)
