@@ -49,7 +49,7 @@ def test_each_player_has_labelled_figures_a_review_and_a_name_in_the_replay(play
     assert [float(each["Pieces / s"]) > 0 for each in figures(player)] == [False, True]
     player.choose("Review"), player.adjust("Round", -1), player.choose("Player 2"), player.wait(1)
     assert player.view.page.kicker == "Player 2 · Round 2" and "Retry from here" in player.labels
-    player.press("Escape", "Escape"), player.choose("Replay"), player.press("ArrowRight", "ArrowRight")
+    player.press("Escape", "Escape"), player.choose("Replay"), player.press(*["ArrowRight"] * 18)
     assert player.labels[0].startswith("Round 2")
     assert [field.caption for field in player.view.fields] == ["Player 1  ●○○", "Player 2  ○○○"]
     player.app.follow(GoHome()), player.choose("Records")

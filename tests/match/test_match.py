@@ -194,9 +194,9 @@ def test_stepping_goes_across_rounds_both_ways_and_the_score_follows():
     for number in (1, 0, 1, 1):
         go_out(match, number)
     rerun, seen = Rerun(match.recording()), []
-    for _ in range(60):
+    for _ in range(80):
         rerun.step(1), seen.append(tuple(rerun.wins))
-    assert list(dict.fromkeys(seen)) == [(1, 0), (1, 1), (2, 1), (3, 1)] and rerun.is_at_end
-    for _ in range(60):
+    assert list(dict.fromkeys(seen)) == [(0, 0), (1, 0), (1, 1), (2, 1), (3, 1)] and rerun.is_at_end
+    for _ in range(80):
         rerun.step(-1)
     assert (rerun.round, rerun.locks, rerun.wins) == (0, 0, (0, 0))
