@@ -140,9 +140,12 @@ class Player:
         self.wait(settle)
 
     def place_of(self, text):
-        """The middle of some words on the screen."""
+        """The middle of some words on the screen, or of the touch button for a command."""
         self.stage.frame()
-        op = next(op for op in self.stage.scene.ops if isinstance(op, Text) and op.text == text)
+        places = [target.box for target in self.stage.scene.targets if target.command == text]
+        op = next(
+            iter(places + [op for op in self.stage.scene.ops if isinstance(op, Text) and op.text == text])
+        )
         return op.x + op.w / 2, op.y + op.h / 2
 
     def click(self, text, finger=False):

@@ -33,6 +33,8 @@ def having(language):
 
 @having("python")
 def test_python_examples_run(page, tmp_path, monkeypatch):
+    if page.name == "lab.md":
+        pytest.importorskip("numba")
     monkeypatch.chdir(tmp_path)
     exec(compile("\n".join(fences(page, "python")), str(page), "exec"), {"__name__": "example"})
 

@@ -2,10 +2,12 @@
 
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
 from helpers import ROOT
+from packaging.requirements import Requirement
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 
@@ -35,3 +37,10 @@ def test_its_dependencies_have_wheels_for(wheel, platforms, tmp_path):
     flags = [f"--platform={platform}" for platform in platforms.split()]
     subprocess.run([*PIP, "download", "--only-binary=:all:", *flags, "--dest", tmp_path, wheel], check=True)
     assert any(platforms.split("_")[0][:3] in path.name for path in tmp_path.glob("pygame_ce-*.whl"))
+
+
+@pytest.mark.parametrize(("machine", "has_numba"), [("x86_64", False), ("arm64", True)])
+def test_a_mac_is_asked_for_numba_only_where_there_is_one(machine, has_numba):
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["optional-dependencies"]
+    [numba] = [each for each in map(Requirement, extras["lab"]) if each.name == "numba"]
+    assert numba.marker.evaluate({"sys_platform": "darwin", "platform_machine": machine}) == has_numba

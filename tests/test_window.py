@@ -1,5 +1,6 @@
 """The real window, under Xvfb, with real key and mouse events."""
 
+import locale
 import os
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from PIL import ImageGrab
 from screens import needs, virtual_display
 
 from fangkuai.app.app import App
+from fangkuai.app.screen import Open
+from fangkuai.app.screens.name import NameEntry
 from fangkuai.frontends.desktop.speaker import Speaker
 from fangkuai.frontends.desktop.window import Desktop, Window
 from fangkuai.storage import autosave
@@ -145,7 +148,7 @@ def test_a_stick_acts_once_for_each_tilt(window):
                 pygame.CONTROLLERAXISMOTION, instance_id=0, axis=pygame.CONTROLLER_AXIS_LEFTY, value=value
             )
         )
-    assert (window.app.screen.focus, window.app.context.keys.device) == (2, "pad")
+    assert (window.app.screen.focus, window.app.context.keys.device) == (3, "pad")
 
 
 @needs("Xvfb", "setxkbmap")
@@ -166,3 +169,36 @@ def test_the_audio_device_closes_in_a_silent_rest_and_opens_for_the_next_sound(w
     app.context.outbox.play_sound("win"), speaker.follow(app.frame())
     assert pygame.mixer.get_busy() and not pygame.mixer.music.get_busy()
     speaker.rest()
+
+
+def test_keys_inside_a_composition_are_the_input_methods_and_its_text_shows(window):
+    app = window.app
+    app.follow(Open(NameEntry(app.context))), app.type("A")
+    window.handle(pygame.Event(pygame.TEXTEDITING, text="xiao"))
+    for scancode in (pygame.KSCAN_BACKSPACE, pygame.KSCAN_RETURN):
+        window.handle(pygame.Event(pygame.KEYDOWN, scancode=scancode, mod=0))
+    window.show()
+    assert "Axiao" in [getattr(op, "text", "") for op in window.stage.scene.ops]
+    window.handle(pygame.Event(pygame.TEXTINPUT, text="小"))
+    assert app.view().page.entry == ("A小", 2, "")
+
+
+def test_off_x11_the_locale_is_left_alone(window, monkeypatch):
+    def refuse(*_):
+        raise locale.Error("unsupported locale setting")
+
+    monkeypatch.setattr(locale, "setlocale", refuse)
+    assert Window(window.app).window.title == "Fangkuai"
+
+
+def test_at_rest_with_a_pad_it_sleeps_outside_sdl(window, monkeypatch):
+    naps = []
+    monkeypatch.setattr(
+        time,
+        "sleep",
+        lambda seconds: (naps.append(seconds), pygame.event.post(pygame.Event(pygame.USEREVENT))),
+    )
+    window.app.suspend("focus", True), window.show(), window.show(), pygame.event.clear()
+    window._pads = {0: object()}
+    window._wait(woke=0)
+    assert naps == [0.03]

@@ -10,9 +10,8 @@ from fangkuai.frontends.web import site
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "tests"))
-from web.browsing import PHONE, Tab, chromium, good_play, serving  # noqa: E402
+from web.browsing import KEYS, PHONE, Tab, chromium, good_play, serving  # noqa: E402
 
-BUTTONS = {"left": "←", "right": "→", "cw": "右转", "ccw": "左转", "hard_drop": "落下"}
 SEED, PIECES = 35, 50
 LAST_PIECE = ["cw", "right", "right"]
 
@@ -21,8 +20,8 @@ def phone_picture(path: Path) -> None:
     with chromium() as browser, serving(site.build()) as server:
         tab = Tab(browser.new_context(**PHONE, device_scale_factor=2, locale="zh-CN"), server.url)
         tab.start(seed=SEED, queue="I")
-        tab.tap("暂存")
-        places = {action: tab.place_of(label) for action, label in BUTTONS.items()}
+        tab.tap("hold")
+        places = {action: tab.place_of(action) for action in KEYS}
         for actions in [*good_play(PIECES, SEED), LAST_PIECE]:
             tab.until("game().piece")
             for action in actions:

@@ -19,7 +19,7 @@ FONTS = ASSETS / "fonts"
 FAMILY = "Fangkuai Sans"
 EM = 1000
 QUOTES = "‘’“”"
-SIGNS = "●○°−×·•…‹›–—✓▶◀" + QUOTES
+SIGNS = "●○°−×·•…‹›–—✓▶◀▲▼" + QUOTES
 BLOCKS = {
     "ASCII": (0x20, 0x7E),
     "Latin-1 and Latin Extended-A": (0xA0, 0x17F),

@@ -59,5 +59,5 @@ if __name__ == "__main__":
         catalog = updated(path)
         for suffix, content in written(catalog).items():
             path.with_suffix(suffix).write_bytes(content)
-        missing = [message.id for message in catalog if not all([message.string, *message.string])]
+        missing = [message.id for message in catalog if not (message.string and all(message.string))]
         print(f"{path.name}: {len(missing)} to translate", *missing, sep="\n  ")

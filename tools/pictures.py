@@ -107,7 +107,7 @@ def window() -> None:
     for seed, pause in enumerate((8, 9, 6, 7, 5, 6, 3)):
         run(sitting.start("sprint", seed), sitting.play(200, 0.025 * (seed == 6), pause), sitting.wait(40))
     sitting.save("results")
-    sitting.app.follow(sitting.app.screen.choose(1))
+    sitting.app.follow(sitting.app.screen.choose(-4 % len(sitting.app.screen.page.items)))
     run(sitting.wait(1))
     sitting.save("review")
 

@@ -119,10 +119,14 @@ def loudness(signal: Signal) -> float:
 
 
 def write(name: str, signal: Signal, compression: float) -> None:
-    path = SOUNDS / f"{name}.ogg"
-    with soundfile.SoundFile(path, "w", RATE, signal.ndim, compression_level=compression) as file:
-        for start in range(0, len(signal), RATE):  # The encoder overflows its stack on one long write.
-            file.write(signal[start : start + RATE])
+    """Ogg for the window, where it starts with no delay, and MP3 for browsers, which all decode it."""
+    for suffix, options in {
+        "ogg": {"compression_level": compression},
+        "mp3": {"compression_level": min(compression + 0.15, 0.999), "bitrate_mode": "VARIABLE"},
+    }.items():
+        with soundfile.SoundFile(SOUNDS / f"{name}.{suffix}", "w", RATE, signal.ndim, **options) as file:
+            for start in range(0, len(signal), RATE):  # The encoder overflows its stack on one long write.
+                file.write(signal[start : start + RATE])
 
 
 def main() -> None:

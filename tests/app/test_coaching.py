@@ -155,3 +155,9 @@ def test_the_review_says_each_lesson_once_and_a_retry_is_not_counted_twice(playe
     assert len(advised) == len(set(advised)) > 1
     player.choose("Retry from here"), player.lose()
     assert player.app.context.history.mend().pieces == game.pieces
+
+
+def test_a_terminal_that_may_ignore_a_copy_shows_the_code(tmp_path):
+    player = Player(tmp_path, confirms_copying=False)
+    player.start("zen"), player.press("Space", "Escape"), player.choose("Copy the board as fumen")
+    assert player.view.toast == f"Copied, if this terminal allows it: {player.host.clipboard}"

@@ -79,7 +79,7 @@ def test_every_record_can_be_reached_and_deleted(player, tmp_path):
     player.choose("Menu", "Records")
     seen = []
     for _ in range(3):
-        seen += player.labels[3:]
+        seen += player.labels[5:]
         player.adjust("Page")
     assert seen == [str(record.score) for record in reversed([first, *later])]
 
@@ -88,7 +88,7 @@ def test_every_record_can_be_reached_and_deleted(player, tmp_path):
     player.press("Escape"), player.choose("Delete"), player.press("Enter")
     assert len(player.records) == 45
     player.choose("Delete", "Delete")
-    assert (player.screen, player.labels[4], history.mend().games) == ("Records", "2.  98", 44)
+    assert (player.screen, player.labels[6], history.mend().games) == ("Records", "2.  98", 44)
     assert player.app.context.store.count("replay/") == 44
 
 

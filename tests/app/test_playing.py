@@ -225,12 +225,12 @@ def test_results_give_the_rank_the_gap_a_top_five_and_a_graph(player):
         badges.append((player.view.page.title, player.view.page.badge[0], pace))
     assert badges == [
         ("0:01.00", "New best", None),
-        ("0:00.50", "New best  −0.50 s", "−0.50 s"),
-        ("0:01.50", "No. 3 of 3  +1.00 s", "+1.00 s"),
+        ("0:00.50", "New best, by 0.50 s", "−0.50 s"),
+        ("0:01.50", "No. 3 of 3, 1.00 s behind the best", "+1.00 s"),
     ]
     [standings] = [block for block in player.view.page.body if isinstance(block, Leaderboard)]
     assert [row[1] for row in standings.ranking.rows] == ["0:00.50", "0:01.00", "0:01.50"]
-    assert (standings.ranking.highlight, standings.graph.points) == (2, (0.5, 0.25, 0.75))
+    assert (standings.ranking.highlight, standings.graph.points) == (2, ((0, 0.5), (0.5, 0.25), (1, 0.75)))
 
 
 def test_a_name_given_at_the_results_goes_on_that_record(player):

@@ -17,7 +17,7 @@ def test_settings_are_saved_as_they_change(player, tmp_path):
     player.choose("Settings", "Handling")
     player.adjust("Repeat delay (DAS)", -1), player.press("KeyM")
     later = Player(tmp_path, player.app.context.store)
-    assert (later.app.context.settings.das_ms, later.app.frame().volumes) == (155, (0, 0))
+    assert (later.app.context.settings.das_ms, later.app.frame().volumes) == (159, (0, 0))
 
 
 def test_a_file_from_before_or_after_a_setting_existed_opens_and_keeps_what_it_has(player, tmp_path):

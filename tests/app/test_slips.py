@@ -45,7 +45,7 @@ def test_a_quick_tap_somewhere_else_counts(tmp_path):
 def test_taps_on_drop_that_go_on_after_the_end_leave_the_results_alone(tmp_path, size):
     player = Player(tmp_path, size=size, touch=True)
     player.start()
-    drop = player.place_of("Drop")
+    drop = player.place_of("hard_drop")
     for _ in range(40):
         player.tap(*drop), player.wait(250)
     assert player.screen == "Results"

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import pytest
+from helpers import vectors
 
 from fangkuai.engine.board import Board
 from fangkuai.errors import FangkuaiError
@@ -190,3 +191,20 @@ def test_a_mangled_code_is_refused_or_gives_pages_that_can_be_written():
                 {"board": str(page.board).split(), "comment": page.comment}
             ]
     assert outcomes == {"refused", "read"}
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "<https://example.org/?{}>",
+        "[this]({}).",
+        "try {} and tell me",
+        '"{}",',
+        "看这个：{}，好吗",
+        "`{}`\nthanks",
+        "{}.",
+    ],
+)
+def test_a_code_is_found_in_text_as_people_paste_it(pasted):
+    for case in vectors("fumen"):
+        assert read_fumen(pasted.format(case["fumen"])) == read_fumen(case["fumen"])

@@ -1,9 +1,12 @@
 """From what terminals send to keys."""
 
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from fangkuai.frontends.terminal.console import has_character
 from fangkuai.frontends.terminal.keys import CONTROL, LONGEST_PASTE, Decoder, Focus, KeyEvent
 from fangkuai.frontends.terminal.repeats import Repeats
 
@@ -98,3 +101,9 @@ def test_a_held_drop_key_drops_once(delay, interval):
 )
 def test_every_other_press_counts_in_its_order(presses):
     assert acted_on(presses) == [code for _time, code in presses]
+
+
+@pytest.mark.parametrize(("character", "is_ready"), [("\0", False), ("c", True)])
+def test_on_windows_a_bare_shift_is_taken_out_and_not_waited_on(character, is_ready):
+    events = [SimpleNamespace(Event=SimpleNamespace(KeyEvent=SimpleNamespace(uChar=character)))]
+    assert has_character(SimpleNamespace(peek=lambda: events[0], read=events.pop)) == bool(events) == is_ready

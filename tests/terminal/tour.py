@@ -25,7 +25,7 @@ def tour(player):
     choose(player, 1)
     yield "mode"
     app.follow(GoHome())
-    choose(player, 7)
+    choose(player, 8)
     yield "classics"
     player.start(countdown=False)
     yield "countdown"
@@ -64,16 +64,16 @@ def tour(player):
             yield "lost"
         player.wait(play.ENDING_TIME / 1000)
     yield "results"
-    choose(player, 1)
+    choose(player, -4)
     yield "studying"
     player.wait(100)
     yield "review"
     player.press("Escape")
-    choose(player, 2)
+    choose(player, -3)
     player.wait(1200)
     yield "replay"
     player.press("Escape")
-    choose(player, 3)
+    choose(player, -2)
     yield "name"
     app.follow(GoHome())
     choose(player, -4)

@@ -42,7 +42,9 @@ def tiles():
 
 def texts():
     ops = reversed(stage.scene.ops)  # A button is painted before a hint that has the same words.
-    return {op.text: (op.x + op.w / 2, op.y + op.h / 2) for op in ops if isinstance(op, Text)}
+    places = {op.text: op for op in ops if isinstance(op, Text)}
+    places |= {target.command: target.box for target in stage.scene.targets}
+    return {text: (op.x + op.w / 2, op.y + op.h / 2) for text, op in places.items()}
 """
 KEYS = {"left": "ArrowLeft", "right": "ArrowRight", "cw": "KeyX", "ccw": "KeyZ", "hard_drop": "Space"}
 

@@ -3,10 +3,13 @@
 from io import BytesIO
 
 import pygame
+import pytest
+import soundfile
 from PIL import Image, ImageChops, ImageFilter, ImageStat
 from web.browsing import KEYS, LAN_NAME, PHONE, good_play
 
 from fangkuai import Game, Replay, read_fumen
+from fangkuai.app.texts import ASSETS
 from fangkuai.bot import Bot
 from fangkuai.frontends.desktop import painter
 from fangkuai.render.pixels import ops
@@ -85,12 +88,12 @@ def test_fingers_play_scroll_and_type(visit):
     tab.stroke((150, 400), (150, 400 - 4 * cell), 0.1)
     assert tab.get("game().held") == "T"
 
-    left, turn = tab.place_of("←"), tab.place_of("右转")
+    left, turn = tab.place_of("left"), tab.place_of("cw")
     tab.touch("Start", left)
     tab.touch("Start", left, turn)
     tab.until(f"{COLUMN} == 0 and len({{x for x, _ in game().piece.cells}}) == 2")
     tab.touch("End")
-    tab.tap("落下", "落下")
+    tab.tap("hard_drop", "hard_drop")
     assert tab.get("game().pieces") == 3
     assert tab.page.evaluate("[visualViewport.scale, scrollX, scrollY]") == [1, 0, 0]
 
@@ -107,8 +110,10 @@ def test_fingers_play_scroll_and_type(visit):
     assert "xiao" in tab.get("texts()")
     tab.page.keyboard.insert_text("小明")
     tab.page.keyboard.type(" mx")  # M is also the key for mute.
-    tab.press("Backspace", "Enter")
-    assert tab.get("[context.settings.name, context.settings.mute]") == ["小明 m", False]
+    tab.press("Backspace", "Home", "ArrowRight"), tab.page.keyboard.type("a")
+    assert tab.get("app.view().page.entry") == ["小a明 m", 2, ""]
+    tab.press("Enter")
+    assert tab.get("[context.settings.name, context.settings.mute]") == ["小a明 m", False]
     assert tab.page.evaluate("document.activeElement.id") != "entry"
 
     _, before = tab.place_of("语言")
@@ -236,3 +241,34 @@ def test_the_browsers_back_closes_a_screen_and_pauses_a_game(visit):
         tab.page.evaluate("history.back()")
         tab.until(f"type(app.screen).__name__ == {then!r}")
     assert tab.get("len(app.stack)") == 3
+
+
+def test_back_leads_from_a_game_to_its_pause_and_on_to_the_menu_with_no_entry_pushed_meanwhile(visit):
+    tab = visit()
+    tab.press("Enter"), tab.until("len(app.stack) == 2"), tab.press("ArrowLeft")
+    tab.page.wait_for_function("history.state === 2")
+    tab.page.evaluate("history.pushState = () => { globalThis.pushed = true }; 0")
+    for screen in ("Pause", "Home"):
+        tab.page.evaluate("history.back()"), tab.until(f"type(app.screen).__name__ == '{screen}'")
+    assert not tab.page.evaluate("globalThis.pushed")
+
+
+def test_a_pad_with_no_standard_mapping_presses_no_wrong_buttons_and_a_touch_buzzes(visit):
+    script = """globalThis.pad = {index: 0, mapping: "", axes: Array(8).fill(0), buttons: Array(16).fill({})};
+        navigator.getGamepads = () => [pad];
+        navigator.vibrate = (time) => { globalThis.buzzed = time };"""
+    tab = visit(script=script, **PHONE)
+    tab.start(queue="T"), tab.tap("right", "left")
+    tab.page.wait_for_function("globalThis.buzzed")
+    tab.page.evaluate("pad.buttons[12] = {pressed: true}; pad.axes[6] = -1")  # Up, on a standard pad.
+    tab.until(f"{COLUMN} == 0")
+    assert tab.get("game().pieces") == 0
+
+
+def test_every_sound_is_an_mp3_that_decodes_to_its_full_length(visit):
+    seconds = visit().page.evaluate("""Promise.all(BUILD.sounds.map(async (name) => {
+        const bytes = await (await fetch(BUILD.media + name)).arrayBuffer();
+        return [name, (await new OfflineAudioContext(2, 1, 44100).decodeAudioData(bytes)).duration];
+    }))""")
+    lengths = {f"{path.stem}.mp3": soundfile.info(path).duration for path in ASSETS.glob("sounds/*.ogg")}
+    assert dict(seconds) == pytest.approx(lengths, abs=0.002)

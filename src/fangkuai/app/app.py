@@ -21,7 +21,7 @@ from .screens.pause import Pause
 from .screens.play import Play
 from .slips import Slips
 from .texts import _
-from .view import Page, Paragraph, View
+from .view import Page, Paragraph, TextField, View
 
 LONGEST_LAG = 500_000
 """If a front end wakes later than this, it was frozen, and the game does not run on without the player."""
@@ -40,8 +40,9 @@ class App:
         self.slips = Slips()
         self.stack: list[Screen] = []
         self._origin: int | None = None
-        self._down: dict[tuple[str, int | None], Screen | None] = {}
-        """Each key that is down, with the screen that heard it go down."""
+        self._heard_by: dict[tuple[str, int | None], Screen | None] = {}
+        """For each key that is down, the screen that heard it go down."""
+        self.context.keys.down = self._heard_by.keys()
         self._has_asked = False
         self._show([Home(self.context)])
 
@@ -85,7 +86,7 @@ class App:
         was_suspended = bool(self.suspensions)
         (self.suspensions.add if holds else self.suspensions.discard)(reason)
         if self.suspensions and not was_suspended:
-            self._down.clear()
+            self._heard_by.clear()
             self.screen.leave()
         elif was_suspended and not self.suspensions:
             self.follow(self.screen.enter())
@@ -104,21 +105,21 @@ class App:
         """
         context = self.context
         if not down:
-            self._down.pop((code, pad), None)
+            self._heard_by.pop((code, pad), None)
             self.screen.release(code, pad)
             return False
         if chord and not code.startswith(MODIFIERS) and not self._plays_with_modifier():
             return False
         # The Enter of a phone's own keyboard, in a text field, does not make its owner a keyboard player.
         self.use(context.keys.device if self.screen.takes_any_key else "keyboard" if pad is None else "pad")
-        press = Press(code, pad, repeat=(code, pad) in self._down)
+        press = Press(code, pad, repeat=(code, pad) in self._heard_by)
         if not press.repeat:
-            self._down[code, pad] = None if self.slips.is_key(context.now, code) else self.screen
+            self._heard_by[code, pad] = None if self.slips.is_key(context.now, code) else self.screen
         switches = bindings.switches(context.host.abilities)
         switch = None if self.screen.takes_any_key else self.screen.shortcut(press, switches)
         if switch and not press.repeat:
             self._flip(switch)
-        elif not switch and not self.suspensions and self._down[code, pad] is self.screen:
+        elif not switch and not self.suspensions and self._heard_by[code, pad] is self.screen:
             self.follow(self.screen.press(press))
         return context.keys.command(press, bindings.COMMANDS) is not None
 
@@ -129,10 +130,11 @@ class App:
             self.context.keys.device = device
             self.screen.refresh()
 
-    def type(self, text: str) -> None:
-        """Add to the text field, if one shows."""
+    def type(self, typed: str, composing: str = "") -> None:
+        """Add to the text field at its caret, if one shows."""
         if (page := self.page_screen) and page.page.entry:
-            page.retype(page.page.entry.text + text)
+            text, caret, _composing = page.page.entry
+            page.retype(TextField(text[:caret] + typed + text[caret:], caret + len(typed), composing))
 
     def back(self) -> None:
         self.follow(self.screen.back())
@@ -153,7 +155,7 @@ class App:
 
     def _plays_with_modifier(self) -> bool:
         return any(
-            code.startswith(MODIFIERS) and self.context.keys.is_bound(code) for code, _pad in self._down
+            code.startswith(MODIFIERS) and self.context.keys.is_bound(code) for code, _pad in self._heard_by
         )
 
     # Output
@@ -183,7 +185,8 @@ class App:
         events, sounds = tuple(outbox.events), frozenset(outbox.sounds)
         outbox.events.clear()
         outbox.sounds.clear()
-        return Frame(view, self.theming, self.context.now, events, sounds, self._volumes)
+        buzzes, outbox.buzzes = outbox.buzzes, False
+        return Frame(view, self.theming, self.context.now, events, sounds, self._volumes, buzzes)
 
     @property
     def _volumes(self) -> tuple[float, float]:

@@ -44,7 +44,7 @@ class Coach:
 
     @property
     def outlines(self) -> tuple[tuple[Piece, Tone], ...]:
-        return ((self._target, "good"),) if self._target else ()
+        return ((self._target, "text"),) if self._target else ()
 
     def advice(self, key_name: Callable[[str], str]) -> str:
         if self._route is not None:

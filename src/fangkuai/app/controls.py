@@ -1,10 +1,13 @@
 """From keys, buttons and fingers to a player's commands, and what the screen says about them."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from ..engine.handling import Action
+from ..engine.handling import INITIAL, SHIFTS, Action
+from ..game import Game
 from ..match import Match
 from ..match.round import Report
+from ..modes import Rules
 from . import bindings
 from .bindings import COMMANDS, SIDES
 from .context import Context
@@ -19,6 +22,16 @@ ROLL_TIME = 120_000
 _SIDEWAYS = ("PadLeft", "PadRight")
 
 
+def command_names(rules: Rules) -> dict[str, str]:
+    names = COMMANDS | ({} if rules.ccw else {"cw": later("Turn")})
+    return names | ({"soft_drop": COMMANDS["hard_drop"]} if rules.soft_drop == "drop" else {})
+
+
+def playing_buttons(rules: Rules) -> list[str]:
+    is_spare = {Action.HALF_TURN: True, Action.SOFT_DROP: rules.soft_drop == "drop" and rules.hard_drop}
+    return [action.value for action in rules.actions if not is_spare.get(action)]
+
+
 class Controls:
     """Knows which keys hold which actions down, for the one or two seats that are played at this screen."""
 
@@ -26,11 +39,11 @@ class Controls:
         self._context, self._keys, self._match, self._seats = context, context.keys, match, seats
         self._rules, self._is_shared = match.rules, len(seats) > 1
         self.commands = bindings.commands_of(self._rules)
-        self._names = COMMANDS | ({} if self._rules.ccw else {"cw": later("Turn")})
-        if self._rules.soft_drop == "drop":
-            self._names["soft_drop"] = COMMANDS["hard_drop"]
+        self._names = command_names(self._rules)
         self._held: dict[object, tuple[int, Action]] = {}
-        """The seat and action of each key or button that is down and repeats."""
+        """The seat and action of each key or button that is down, and that repeats or waits for a piece."""
+        self._since: dict[object, int] = {}
+        """When each of those went down in a countdown."""
         self._pads: list[int] = []
         self._sideways_until: dict[int | None, float] = {}
 
@@ -55,17 +68,36 @@ class Controls:
         return (seat, command) if command in self.commands else None
 
     def act(self, seat: int, action: Action, source: object) -> list[Report]:
-        return (self._match.press if self.hold_ready(seat, action, source) else self._match.tap)(seat, action)
+        """A key that cannot be seen to go up has no `source`."""
+        waits = action in INITIAL and self._match.games[seat].piece is None
+        if source is None or not (waits or action in REPEATING):
+            return self._match.tap(seat, action)
+        self._held[source] = (seat, action)
+        return self._match.press(seat, action)
 
-    def hold_ready(self, seat: int, action: Action, source: object) -> bool:
-        """Note a key that stays down, if it is one that repeats."""
-        if repeats := action in REPEATING and source is not None:
-            self._held[source] = (seat, action)
-        return repeats
+    def hold_ready(self, seat: int, command: str, source: object) -> None:
+        """Note a key that is down in a countdown."""
+        is_early = self._rules.initial_moves and self._context.settings.initial_moves and command in INITIAL
+        if source is not None and seat in self._seats and (is_early or command in REPEATING):
+            self._held[source], self._since[source] = (seat, ACTIONS[command]), self._context.now
 
-    def press_ready(self) -> list[Report]:
-        """At "Go", press the keys that went down during the countdown."""
-        return [report for held in self._held.values() for report in self._match.press(*held)]
+    def hold_all_ready(self) -> None:
+        """The same for those that were down before it began."""
+        for code, pad in self._keys.down:
+            if found := self.read(Press(code, pad)):
+                self.hold_ready(*found, (code, pad))
+
+    def press_ready(self, go: int) -> list[Report]:
+        """At "Go": Hold, then turns, and then directions, with the charge that they have built up."""
+        order, reports = (*INITIAL, Action.SOFT_DROP), []
+        ready = sorted(self._held.items(), key=lambda held: (*order, held[1][1]).index(held[1][1]))
+        for source, (seat, action) in ready:
+            reports += self._match.press(seat, action)
+            if action in SHIFTS:
+                reports += self._match.apply(
+                    seat, partial(Game.charge, microseconds=max(0, go - self._since[source]))
+                )
+        return reports
 
     def let_go(self, source: object) -> None:
         if isinstance(source, tuple) and source[0] in _SIDEWAYS:
@@ -76,6 +108,7 @@ class Controls:
 
     def let_all_go(self) -> None:
         self._held.clear()
+        self._since.clear()
         self._sideways_until.clear()
         for seat in self._seats:
             self._match.games[seat].release_all()
@@ -102,11 +135,8 @@ class Controls:
         shown = ["pause"]
         if self._keys.device == "touch":
             shown += ["undo", "redo", "hint", "cheat"]
-            if self._context.settings.touch == "buttons":
-                shown += ["left", "right", "hold", "ccw", "cw", "hard_drop"]
-                shown += ["soft_drop"] * (self._rules.soft_drop != "drop")
-        signs = {"left": "←", "right": "→", "soft_drop": "↓"}
-        return tuple(Control(c, signs.get(c) or _(self._names[c])) for c in shown if c in self.commands)
+            shown += playing_buttons(self._rules) if self._context.settings.touch == "buttons" else []
+        return tuple(Control(c, _(self._names[c])) for c in shown if c in self.commands)
 
     def _meaning(self, key: Press) -> tuple[int, str | None]:
         command = self._keys.command(key, self.commands) or self._mode_key(key.code)

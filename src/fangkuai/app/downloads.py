@@ -21,8 +21,10 @@ def hand_over(context: Context, subject: str, text: str) -> None:
 
 def copy_fumen(context: Context, game: Game) -> None:
     try:
-        context.host.copy(write_fumen(game.board))
-        context.outbox.tell(_("The board is on the clipboard, as a fumen code."), urgent=True)
+        context.host.copy(code := write_fumen(game.board))
+        unsure = _("Copied, if this terminal allows it: {code}", code=code)
+        sure = _("The board is on the clipboard, as a fumen code.")
+        context.outbox.tell(sure if context.host.confirms_copying else unsure, urgent=True)
     except FangkuaiError as error:
         context.outbox.tell(_("Cannot copy the board: {reason}", reason=error), urgent=True)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..engine.events import Event
 from .skins import Strip
 from .themes import Theme
-from .view import View
+from .view import View, Volley
 
 FRAME = 16_667
 """Microseconds."""
@@ -23,18 +23,22 @@ class Theming(NamedTuple):
     """From 0 to 1. It is 0 with reduced motion."""
     reduced_motion: bool
     touch: bool
+    button_size: float
+    """1 is the usual size."""
+    mirrored: bool
 
 
 class Frame(NamedTuple):
     view: View
     theming: Theming
     now: int
-    events: tuple[tuple[int, Event], ...]
+    events: tuple[tuple[int, Event | Volley], ...]
     """Since the last frame, each with the key of its field."""
     sounds: frozenset[str]
     """Names in `assets/sounds`."""
     volumes: tuple[float, float]
     """Of the effects and the music, from 0 to 1. At 0 the music should pause."""
+    buzzes: bool
 
 
 class Extent(NamedTuple):

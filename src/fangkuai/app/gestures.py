@@ -5,8 +5,11 @@ Distances are in cells, with y pointing down, so that a piece follows the finger
 
 import math
 from collections import deque
+from typing import NamedTuple
 
 from ..engine.handling import Action
+from ..modes import Rules
+from .texts import _, later
 
 TAP_DISTANCE, TAP_TIME = 0.45, 350_000
 SEGMENT = 0.3
@@ -16,10 +19,55 @@ FLICK_SPEED, FLICK_DISTANCE, FLICK_TIME = 14.0, 1.2, 110_000
 HOLD_DISTANCE = 1.8
 
 
+class Motion(NamedTuple):
+    """A kind of gesture."""
+
+    name: str
+    effect: str
+    hint: str
+
+
+MOTIONS = {
+    Action.LEFT: Motion(later("Drag"), later("Move"), later("Drag to move.")),
+    Action.CW: Motion(later("Tap"), later("Turn"), later("Tap to turn.")),
+    Action.SOFT_DROP: Motion(later("Drag down"), later("Soft drop"), ""),
+    Action.HARD_DROP: Motion(later("Flick down"), later("Drop"), later("Flick down to drop.")),
+    Action.HOLD: Motion(later("Swipe up"), later("Hold"), later("Swipe up to hold.")),
+}
+"""Left stands for Right too."""
+
+
+def motions_of(rules: Rules) -> dict[Action, Motion]:
+    """Where the soft drop is a hard one, only a flick does it."""
+    is_hard = rules.soft_drop == "drop"
+    has = {
+        Action.SOFT_DROP: not is_hard,
+        Action.HARD_DROP: rules.hard_drop or is_hard,
+        Action.HOLD: rules.hold,
+    }
+    return {action: motion for action, motion in MOTIONS.items() if has.get(action, True)}
+
+
+def hint(rules: Rules, used: tuple[str, ...]) -> str:
+    """Gestures have no labels, so each is named until it has been used."""
+    unused = (_(motion.hint) for action, motion in motions_of(rules).items() if action not in used)
+    return " ".join(filter(None, unused)).replace("。 ", "。")
+
+
+def learnt(rules: Rules, used: tuple[str, ...], action: Action) -> tuple[str, ...]:
+    is_flick = action is Action.SOFT_DROP and rules.soft_drop == "drop"
+    name = (Action.HARD_DROP if is_flick else Action.LEFT if action is Action.RIGHT else action).value
+    return used if name in used else (*used, name)
+
+
 class Gesture:
     """One finger, from where it lands until it lifts."""
 
-    def __init__(self, x: float, y: float, now: int) -> None:
+    def __init__(self, rules: Rules, x: float, y: float, now: int) -> None:
+        self._motions = motions_of(rules)
+        self._drop = Action.HARD_DROP if rules.hard_drop else Action.SOFT_DROP
+        self.has_acted = False
+        """Only its first step counts as a press."""
         self._start = (x, y, now)
         self._judged = (x, y)
         self._trail = deque([(y, now)], maxlen=64)
@@ -48,15 +96,18 @@ class Gesture:
         self._down = max(0, self._down + dy)
         steps = int(self._down)
         self._down -= steps
-        return [Action.SOFT_DROP] * min(steps, 60)
+        return [Action.SOFT_DROP] * min(steps, 60) if Action.SOFT_DROP in self._motions else []
 
     def lift(self, x: float, y: float, now: int) -> list[Action]:
         actions = self.move(x, y, now)
         if not self._strayed:
             return [Action.CW] if now - self._start[2] < TAP_TIME else []
-        if self._plunge > FLICK_DISTANCE and self._speed(now) > FLICK_SPEED:
-            return [Action.HARD_DROP]
-        return [Action.HOLD] if self._plunge < -HOLD_DISTANCE else actions
+        is_flick = self._plunge > FLICK_DISTANCE and self._speed(now) > FLICK_SPEED
+        # The end of a thumb's arc is fast and goes down too, but has come further across.
+        is_arc = abs(x - self._start[0]) > y - self._start[1] and self._plunge < 2 * FLICK_DISTANCE
+        if is_flick and not is_arc and Action.HARD_DROP in self._motions:
+            return [self._drop]
+        return [Action.HOLD] if self._plunge < -HOLD_DISTANCE and Action.HOLD in self._motions else actions
 
     def _speed(self, now: int) -> float:
         """Downwards, of late."""

@@ -16,7 +16,9 @@ class Host(ABC):
     touch = False
     """Whether to start with touch controls, before any input has shown how the player plays."""
     abilities = frozenset[str]()
-    """Some of "pixels", "sound", "fullscreen", "gamepad", "touch" and "quit". Settings depend on them."""
+    """Some of "pixels", "sound", "fullscreen", "gamepad", "touch", "buzz" and "quit". Settings follow."""
+    confirms_copying = True
+    """Whether `copy` can tell that it worked."""
     reports_releases = True
     """Whether keys can be seen to stay down. If not, each press is one step."""
     clock_step = 100_000

@@ -27,22 +27,26 @@ def numbers(
     if figures and rules.finesse and not rules.rounds:
         minor.append(Stat(_("Finesse"), texts.percent(figures.finesse)))
     if rules.rounds:
-        return (Stat(_("Sent"), str(figures.sent) if figures else "–"), lines), (*minor, time)
+        attack = Stat(_("Attack / min"), f"{game.attack * 60e6 / max(shown, 1_000_000):.1f}")
+        return (Stat(_("Sent"), str(figures.sent) if figures else "–"), attack, *minor), (lines, time)
     if rules.rank_by == "time":
         return (time, lines._replace(progress=done / goal if goal else None), *_pace(figures, best)), tuple(
             minor
         )
     if rules.goal_seconds:
         return (score, time, lines), tuple(minor)
-    level = (
-        (_level(game),)
-        if len(rules.gravity_ms) > 1 and (rules.level_up != "never" or "level" in rules.options)
-        else ()
-    )
+    level = (_level(game),) if rules.shows_level else ()
     if rules.show_speed:
         gravity = scoring.gravity(game.tables, game.level)
         speed = Stat(_("Speed"), _("{count} ms", count=0 if gravity == NEVER else round(gravity / 1000)))
-        return (score, *level, speed), (lines, *minor, time)
+        minor.insert(0, speed._replace(is_wanted=True))
+    if rules.show_quads and figures:
+        drought = 0 if game.piece and game.piece.kind == "I" else figures.drought
+        rate = texts.percent(4 * figures.fours / figures.lines if figures.lines else None)
+        minor[:0] = [
+            Stat(_("Quad rate"), rate, is_wanted=True),
+            Stat(_("Since I"), str(drought), is_wanted=True),
+        ]
     return (score, *level, lines), (*minor, time)
 
 

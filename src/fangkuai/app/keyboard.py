@@ -22,6 +22,8 @@ class Keyboard:
     def __init__(self, host: Host, preferences: Preferences) -> None:
         self._host, self._preferences = host, preferences
         self.device: Device = "touch" if host.touch else "keyboard"
+        self.down: Collection[tuple[str, int | None]] = ()
+        """The code and the pad of each key that is down."""
 
     @property
     def keymap_name(self) -> str:

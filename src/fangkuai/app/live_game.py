@@ -14,8 +14,10 @@ SAVING_SECONDS = 0.25
 class LiveGame:
     def __init__(self, context: Context, session: Session, continued: Autosave | None = None) -> None:
         self._context, self.session = context, session
+        self.is_over = False
         self.record: Record | None = None
-        """Once it has ended."""
+        """Once it is over, if anything was placed."""
+        self._has_placed = continued is not None and bool(session.game.future)
         self._autosave = (continued or Autosave(context.store, session)) if session.people else None
         self._was_continued = continued is not None
 
@@ -37,7 +39,14 @@ class LiveGame:
     @property
     def is_kept(self) -> bool:
         """Whether there is a save of it, or will be once the store has caught up."""
-        return self._autosave is not None and bool(self.session.match.time or self.session.game.pieces)
+        return self._autosave is not None and bool(self.session.match.time or self.has_placed)
+
+    @property
+    def has_placed(self) -> bool:
+        """Whether a player at this screen ever has, even if it was undone since."""
+        seats, rounds = self.session.people or [self.session.facts.seat], self.session.match.rounds
+        self._has_placed = self._has_placed or any(each.games[n].pieces for each in rounds for n in seats)
+        return self._has_placed
 
     def save(self) -> None:
         if self._autosave and self.is_kept:
@@ -51,12 +60,15 @@ class LiveGame:
     def wait_for_disk(self) -> None:
         self._context.store.flush(SAVING_SECONDS)
 
-    def finish(self) -> Record:
+    def finish(self) -> None:
         """Keep it as a finished game, as it stands."""
+        self.is_over = True
+        if not self.has_placed:
+            self.discard()
+            return
         self.record = Record.of(self.session, self._context.settings.name)
         (self._autosave or Autosave(self._context.store, self.session)).finish(self.record)
-        self._autosave = None
-        return self.record
+        self.let_go()
 
     def discard(self) -> None:
         if self._autosave:

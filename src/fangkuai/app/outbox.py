@@ -5,13 +5,15 @@ from collections import deque
 from ..engine.events import Event
 from ..engine.kernel.tables import NEVER
 from . import texts
+from .view import Volley
 
 
 class Outbox:
     def __init__(self) -> None:
         self.sounds: deque[str] = deque(maxlen=16)
-        self.events: deque[tuple[int, Event]] = deque(maxlen=256)
-        """Both wait for the next frame."""
+        self.events: deque[tuple[int, Event | Volley]] = deque(maxlen=256)
+        self.buzzes = False
+        """These wait for the next frame."""
         self.due = NEVER
         """When the message that shows has been read."""
         self._messages: deque[str] = deque(maxlen=8)

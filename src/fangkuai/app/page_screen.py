@@ -32,7 +32,7 @@ class PageScreen(Screen):
 
     def hints(self) -> tuple[Hint, ...]:
         pad, item = self.context.keys.device == "pad", self.item
-        hints = [Hint("↑ ↓" if self._listed else "← →", _("Choose"))]
+        hints = [Hint(self._arrows, _("Choose"))]
         if len(self.page.items) < 2:
             hints = [Hint("↑ ↓", _("Scroll"))] if self.page.style == "report" else []
         if item and item.adjust:
@@ -42,6 +42,11 @@ class PageScreen(Screen):
         if self.page.style != "home":
             hints.append(Hint("B" if pad else "Esc", _("Back")))
         return tuple(hints)
+
+    @property
+    def _arrows(self) -> str:
+        is_in_a_row = any(len(row) > 1 and self.focus in row for row in self.page.stops)
+        return "← →" if len(self.page.stops) < 2 else "↑ ↓ ← →" if is_in_a_row else "↑ ↓"
 
     @property
     def page(self) -> Page:
@@ -109,25 +114,22 @@ class PageScreen(Screen):
             item.slide(max(0, min(1, fraction)))
             self.refresh()
 
-    @property
-    def _listed(self) -> int:
-        """How many items the body has."""
-        return len(self.page.items) - len(self.page.buttons)
-
     def _move(self, step: int) -> None:
-        """The row of buttons is one stop, after the items of the body."""
-        stops = self._listed + bool(self.page.buttons)
-        if stops < 2:
+        if len(stops := self.page.stops) < 2:
             self.scroll.step(step)
-        else:
-            self.point((min(self.focus, self._listed) + step) % stops)
-            self.scroll.follows_focus = True
+            return
+        number, row = next((n, row) for n, row in enumerate(stops) if self.focus in row)
+        other = stops[(number + step) % len(stops)]
+        keeps_column = all(self.page.items[each[0]].half for each in (row, other))
+        self.point(other[min(row.index(self.focus), len(other) - 1) * keeps_column])
+        self.scroll.follows_focus = True
 
     def _sideways(self, step: int) -> None:
-        if self.focus < self._listed:
+        row = next((row for row in self.page.stops if self.focus in row), [])
+        if len(row) > 1:
+            self.point(row[(row.index(self.focus) + step) % len(row)])
+        else:
             self.adjust(self.focus, step)
-        elif self.page.buttons:
-            self.point(self._listed + (self.focus - self._listed + step) % len(self.page.buttons))
 
 
 class SavingScreen(PageScreen):

@@ -51,7 +51,17 @@ class Preferences:
     def theming(self, touch: bool) -> Theming:
         chosen, calm = self.settings, self.reduced_motion
         effects = 0 if calm else chosen.effects / 100
-        return Theming(THEMES[chosen.theme], chosen.skin, self._strip, chosen.grid, effects, calm, touch)
+        return Theming(
+            THEMES[chosen.theme],
+            chosen.skin,
+            self._strip,
+            chosen.grid,
+            effects,
+            calm,
+            touch,
+            chosen.button_size / 100,
+            chosen.mirrored,
+        )
 
     def _apply(self, with_skin: bool = True) -> None:
         chosen, host = self.settings, self._host

@@ -26,7 +26,7 @@ from ..modes import Rules
 from . import hud
 from .context import Context
 from .texts import _, later
-from .view import CALLOUT_TIME, Callout, Field, Panels, Tone
+from .view import CALLOUT_TIME, Callout, Field, Panels, Tone, Volley
 from .wording import rows
 
 DANGER_SHARE = 0.78
@@ -105,6 +105,7 @@ class BoardPresenter:
             s.can_hold,
             s.live,
             s.over,
+            s.orientation if game.rules.show_quads else 0,
             figures and figures.judged,
             self.context.settings.language,
         )
@@ -116,17 +117,19 @@ class BoardPresenter:
         return self._panels[1]
 
     def field(self, panels: Panels | None = None) -> Field:
-        game, rules = self.game, self.game.rules
+        game, rules, danger = self.game, self.game.rules, self.in_danger
         return Field(
             key=self.key,
             rules=rules,
             board=self._wiped() if self.wiping else game.board,
             piece=game.piece,
             ghost=game.ghost if rules.ghost else None,
+            warning=game.next_entry if danger else None,
+            stage=game.level - rules.first_level,
             panels=panels,
             callout=self._callout if self.due != NEVER else None,
             incoming=game.incoming,
-            danger=self.in_danger,
+            danger=danger,
             lost=game.over and not game.won,
         )
 
@@ -147,6 +150,7 @@ class RoundPresenter:
     """The wells of a round. Those of the seats in `front` come first, and are heard."""
 
     def __init__(self, context: Context, games: Sequence[Game], front: Sequence[int]) -> None:
+        self._events = context.outbox.events
         seats = [*front, *(seat for seat in range(len(games)) if seat not in front)]
         self._boards = {seat: BoardPresenter(context, games[seat], audible=seat in front) for seat in seats}
 
@@ -161,6 +165,11 @@ class RoundPresenter:
     def note(self, reports: Sequence[Report]) -> None:
         for seat, board in self._boards.items():
             board.note([e for whose, e in reports if whose == seat and not isinstance(e, Attacked | Ranked)])
+        for seat, event in reports:
+            if isinstance(event, Attacked) and seat in self._boards:
+                self._events.append(
+                    (self._boards[seat].key, Volley(self._boards[event.target].key, event.rows))
+                )
 
     def bare_fields(self) -> tuple[Field, ...]:
         """With no panels."""

@@ -9,7 +9,7 @@ from ..engine.kernel.tables import NEVER
 from .context import Context
 from .keyboard import Press
 from .navigation import Close, Next
-from .view import View
+from .view import TextField, View
 
 Touch = Literal["down", "move", "up", "cancel"]
 
@@ -22,6 +22,8 @@ class Screen(ABC):
     """Of each frame."""
     works_unwatched = False
     """Whether it goes on thinking while the system holds the app."""
+    backs = 1
+    """How often Back is pressed to leave it."""
     hides_unwatched = False
     """Whether it is hidden meanwhile, so that a pause gives no time to plan."""
 
@@ -72,8 +74,8 @@ class Screen(ABC):
     def touch(self, finger: int, phase: Touch, x: float, y: float) -> Next | None:
         """A finger or the mouse is on the game. Distances are in cells."""
 
-    def retype(self, text: str) -> None:
-        """The text of its field changed."""
+    def retype(self, field: TextField) -> None:
+        """Its text field changed."""
 
     def refresh(self) -> None:
         """Something that it shows may have changed."""

@@ -22,6 +22,6 @@ class Scroll:
         top, self._steps = self.top + self._steps * extent.step, 0
         if self.follows_focus and extent.focus:
             above, below = extent.focus
-            top = max(below - extent.window, 0 if is_first_item else min(top, above))
+            top = min(above, max(below - extent.window, 0 if is_first_item else top))
         self.top = max(0, min(extent.overflow, top))
         self.is_free = 0 < self.top < extent.overflow

@@ -19,7 +19,12 @@ from .themes import THEMES
 Code = Annotated[str, Pattern(r"\w{1,30}", "the code of a key")]
 Side = Annotated[int, Between(1, 100_000)]
 LONGEST_NAME = 16
-SECTIONS = {"handling": later("Handling"), "look": later("Look"), "sound": later("Sound")}
+SECTIONS = {
+    "handling": later("Handling"),
+    "touch": later("Touch controls"),
+    "look": later("Look"),
+    "sound": later("Sound"),
+}
 SKINS = {
     "mode": later("As the mode has it"),
     "classic": later("Bevel"),
@@ -48,8 +53,10 @@ def _offer(default: Any, *about: Any, **more: Any) -> Any:
     return field(default=default, metadata={"offer": Offer(*about, **more)})
 
 
-def _switch(default: bool, section: str, label: str, needs: str = "") -> Any:
-    return _offer(default, section, label, (False, True), lambda on: _("On") if on else _("Off"), needs)
+def _switch(default: bool, section: str, label: str, needs: str = "", detail: str = "") -> Any:
+    return _offer(
+        default, section, label, (False, True), lambda on: _("On") if on else _("Off"), needs, detail
+    )
 
 
 def _choice(section: str, label: str, names: dict[str, str], needs: str = "") -> Any:
@@ -64,7 +71,7 @@ def _share(default: int, section: str, label: str, needs: str) -> Any:
 
 def _delay(default: float, label: str, values: Sequence[int], detail: str) -> Any:
     def show(value: int) -> str:
-        return _("{count} ms", count=value)
+        return _("{count} ms · {frames} f", count=value, frames=format(value * 0.06, ".1f"))
 
     return _offer(int(default), "handling", label, values, show, detail=detail, slider=True)
 
@@ -76,20 +83,17 @@ def _language_name(language: str) -> str:
 @dataclass
 class Settings:
     language: str = _offer("auto", "", later("Language"), ("auto", *texts.languages()), _language_name)
-    touch: str = _choice(
-        "",
-        later("Touch controls"),
-        {"buttons": later("Buttons"), "gestures": later("Gestures")},
-        "touch",
-    )
 
     das_ms: int = _delay(
-        _HANDLING.das_ms, later("Repeat delay (DAS)"), range(0, 301, 5), later("Before a held key repeats")
+        _HANDLING.das_ms,
+        later("Repeat delay (DAS)"),
+        range(301),
+        later("Before a held key repeats. A frame (f) is 1/60 s"),
     )
     arr_ms: int = _delay(
         _HANDLING.arr_ms,
         later("Repeat rate (ARR)"),
-        (*range(0, 20, 2), *range(20, 101, 5)),
+        range(101),
         later("Between repeats; 0 is instant"),
     )
     soft_drop_factor: int = _offer(
@@ -102,14 +106,39 @@ class Settings:
         slider=True,
     )
     das_cut_ms: int = _delay(
-        _HANDLING.das_cut_ms, later("DAS cut"), range(0, 201, 10), later("A held key waits after a drop")
+        _HANDLING.das_cut_ms,
+        later("DAS cut"),
+        range(201),
+        later("A held key waits after a drop, a turn or a hold"),
     )
     drop_guard_ms: int = _delay(
         _HANDLING.drop_guard_ms,
         later("Drop guard"),
-        range(0, 301, 20),
+        range(301),
         later("No drop just after a piece locks itself"),
     )
+
+    keeps_charge: bool = _switch(
+        _HANDLING.keeps_charge,
+        "handling",
+        later("Keep the charge"),
+        detail=later("When you let go of one of two held directions"),
+    )
+    initial_moves: bool = _switch(
+        _HANDLING.initial_moves,
+        "handling",
+        later("Early turn and hold"),
+        detail=later("A key held before a piece appears acts on it"),
+    )
+
+    touch: str = _choice(
+        "touch", later("Controls"), {"buttons": later("Buttons"), "gestures": later("Gestures")}, "touch"
+    )
+    button_size: int = _offer(
+        100, "touch", later("Button size"), range(70, 151, 10), "{}%".format, "touch", slider=True
+    )
+    mirrored: bool = _switch(False, "touch", later("Swap hands"), "touch")
+    buzz: bool = _switch(True, "touch", later("Vibrate"), "buzz")
 
     theme: str = _choice("look", later("Theme"), {name: theme.label for name, theme in THEMES.items()})
     skin: OneLine = _choice("look", later("Tiles"), SKINS, "pixels")
@@ -132,6 +161,8 @@ class Settings:
     window: tuple[Side, Side] | None = None
     """Its size when it last closed."""
     last_mode: str = DEFAULT
+    gestures: tuple[str, ...] = ()
+    """Those that the player has used, so that they need no hint."""
 
     @property
     def handling(self) -> Handling:

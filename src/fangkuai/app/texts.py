@@ -69,12 +69,16 @@ def gap(microseconds: int) -> str:
     return _("{seconds} s", seconds=seconds)
 
 
+def tenths(microseconds: int, signed: bool = False) -> str:
+    return format(microseconds / 1e6, "+.1f" if signed else ".1f").replace("-", "−")
+
+
 def rate(count: int, microseconds: int) -> str:
     return f"{count * 1e6 / microseconds if microseconds else 0:.2f}"
 
 
 def percent(share: float | None) -> str:
-    return "–" if share is None else f"{int(share * 100)}%"
+    return "–" if share is None else f"{int(share * 100 + 1e-6)}%"
 
 
 def date(milliseconds: int) -> str:

@@ -76,6 +76,20 @@ SPARE_COLORS = (
 """For shapes that name no colour."""
 
 
+STAGE_GLOWS = ("#0F4A52", "#47205E", "#5A2A17", "#5C1430")
+STAGE_LEVELS = 5
+"""After the theme's own, each colour of the backdrop takes so many levels to turn into the next."""
+
+
+def backdrop(theme: Theme, rules: Rules, stage: int) -> str:
+    """The glow behind a game that is `stage` levels past its first."""
+    own = palette(theme, rules).glow
+    strength = 0.22 if lightness(theme.ground) > 0.5 else 0.6 if rules.look.glow else 1
+    glows = (own, *(mix(own, glow, strength) for glow in STAGE_GLOWS))
+    step, rest = divmod(min(stage, len(STAGE_GLOWS) * STAGE_LEVELS), STAGE_LEVELS)
+    return mix(glows[step], glows[step + 1], rest / STAGE_LEVELS) if rest else glows[step]
+
+
 class Palette(NamedTuple):
     """A theme as it applies to one mode."""
 

@@ -22,6 +22,9 @@ class Stat(NamedTuple):
     value: str
     tone: Tone = "text"
     progress: float | None = None
+    change: tuple[str, Tone] | None = None
+    is_wanted: bool = False
+    """Whether a minor figure shows on a narrow screen too."""
 
 
 class Callout(NamedTuple):
@@ -34,6 +37,16 @@ class Callout(NamedTuple):
 class Hint(NamedTuple):
     keys: str
     label: str
+    button: str = ""
+    """The command of a touch button, whose icon then stands for the keys."""
+
+
+class Volley(NamedTuple):
+    """An attack, among the events of the field that sends it."""
+
+    target: int
+    """The key of a field."""
+    rows: int
 
 
 class Panels(NamedTuple):
@@ -61,6 +74,10 @@ class Field(NamedTuple):
     ghost: Piece | None = None
     outlines: tuple[tuple[Piece, Tone], ...] = ()
     """Landings that a hint, the trainer or the review points to."""
+    warning: Piece | None = None
+    """While the stack is high, where the next piece will appear."""
+    stage: int = 0
+    """How many levels it is past the first, which the backdrop follows."""
     panels: Panels | None = None
     callout: Callout | None = None
     incoming: int = 0
@@ -92,7 +109,13 @@ class Item:
     """With `fraction`, it makes the item a slider."""
     marks: tuple[tuple[float, Tone], ...] = ()
     """Dots along a slider."""
+    arrows: bool = False
+    """Whether a slider has arrows too, for steps that are finer than a finger."""
     focused: Callable[[], object] | None = None
+    half: bool = False
+    """Two such in a row stand side by side."""
+    tabs: tuple[str, ...] = ()
+    """The labels that `adjust` steps through."""
 
 
 class Heading(NamedTuple):
@@ -115,14 +138,25 @@ class Card(NamedTuple):
 
 class Tiles(NamedTuple):
     stats: tuple[Stat, ...]
+    note: str = ""
+
+
+class Bar(NamedTuple):
+    label: str
+    value: str
+    share: float
+    change: tuple[str, Tone] | None
 
 
 class Graph(NamedTuple):
     title: str
-    points: tuple[float, ...]
-    """The oldest first, each from 0 at the bottom to 1 at the top."""
-    ticks: tuple[str, ...]
+    note: str
+    points: tuple[tuple[float, float], ...] = ()
+    """Across and up, each from 0 to 1."""
+    ticks: tuple[str, ...] = ()
     """Labels at even steps from the bottom to the top."""
+    bars: tuple[Bar, ...] = ()
+    """In place of the line."""
 
 
 class Ranking(NamedTuple):
@@ -135,8 +169,9 @@ class Ranking(NamedTuple):
 class Leaderboard(NamedTuple):
     """Side by side where there is room."""
 
-    graph: Graph
+    graph: Graph | None
     ranking: Ranking
+    tabs: Item | None = None
 
 
 class KeyList(NamedTuple):
@@ -147,9 +182,20 @@ class TextField(NamedTuple):
     """A text field. While one shows, typed text goes to `App.type` or to the screen's `retype`."""
 
     text: str
+    caret: int
+    composing: str = ""
+    """What an input method is working on, at the caret."""
 
 
 Block = Item | Heading | Paragraph | Card | Tiles | Leaderboard | KeyList | TextField
+
+
+def item_of(block: Block) -> Item | None:
+    return block if isinstance(block, Item) else block.tabs if isinstance(block, Leaderboard) else None
+
+
+def _is_half(block: Block) -> bool:
+    return isinstance(block, Item) and block.half
 
 
 @dataclass(eq=False)
@@ -164,7 +210,7 @@ class Page:
     """A small line above the title."""
     badge: tuple[str, Tone] | None = None
     style: Literal["list", "home", "report", "study", "bar"] = "list"
-    """A list is one column, with any field beside it as decoration, and home is a list under the logo.
+    """A list is one column, with any field beside it as decoration, and home is a grid under the logo.
     A report is wide. In a study the field matters most. A bar is a slider and buttons, under a game."""
 
     pinned: int = 0
@@ -174,7 +220,22 @@ class Page:
 
     @cached_property
     def items(self) -> tuple[Item, ...]:
-        return (*(block for block in self.body if isinstance(block, Item)), *self.buttons)
+        return (*filter(None, map(item_of, self.body)), *self.buttons)
+
+    @cached_property
+    def rows(self) -> tuple[tuple[Block, ...], ...]:
+        """The body, with the items that stand side by side together."""
+        rows: list[tuple[Block, ...]] = []
+        for block in self.body:
+            pairs = _is_half(block) and rows and len(rows[-1]) == 1 and _is_half(rows[-1][0])
+            rows.append((*rows.pop(), block) if pairs else (block,))
+        return tuple(rows)
+
+    @cached_property
+    def stops(self) -> list[list[int]]:
+        """The items' numbers, row by row. The buttons are the last row."""
+        rows = ([*filter(None, map(item_of, row))] for row in (*self.rows, self.buttons))
+        return [[self.items.index(item) for item in row] for row in rows if row]
 
     @cached_property
     def entry(self) -> TextField | None:

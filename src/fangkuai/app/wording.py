@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ..engine.handling import Action
 from ..engine.routes import Key
+from ..errors import FangkuaiError
 from ..match.participants import Participant
 from ..modes import Rules
+from ..modes.identity import fingerprint
 from ..storage.history import Record
 from ..storage.store import Problem
 from . import texts
+from .measures import shows_level
 from .texts import _, later, plural
 from .view import Tone
 
@@ -53,7 +57,9 @@ def mode(title: str, chosen: dict[str, str], defaults: Rules | None) -> str:
     words = [_(title)]
     for name, value in chosen.items():
         label = _(defaults.options[name].label) if defaults and name in defaults.options else choice(name)
-        if not defaults or defaults.chosen.get(name) != value:
+        if name == "lines" and value.isdecimal():
+            words.append(plural("{count} line", "{count} lines", count=int(value)))
+        elif not defaults or defaults.chosen.get(name) != value:
             # A switch is known by its label, a number needs one, and a word speaks for itself.
             words.append(
                 label
@@ -66,7 +72,20 @@ def mode(title: str, chosen: dict[str, str], defaults: Rules | None) -> str:
 
 
 def table(record: Record, defaults: Rules | None) -> str:
-    return mode(record.title, record.options, defaults)
+    words = mode(record.title, record.options, defaults)
+    return " · ".join([words, _("Earlier rules")]) if defaults and _was_edited(record, defaults) else words
+
+
+def _was_edited(record: Record, defaults: Rules) -> bool:
+    """Whether a player's rule file no longer gives the game that was played."""
+    if not record.rules:
+        return False
+    with suppress(FangkuaiError, ValueError):
+        now = defaults.choose(
+            **{name: c for name, c in record.options.items() if name in defaults.options and name != "level"}
+        )
+        return record.rules != fingerprint(now, int(record.options.get("level", now.level)))
+    return True
 
 
 def amount(value: int, rank_by: str) -> str:
@@ -82,8 +101,13 @@ def best(record: Record | None) -> str:
 
 
 def difference(record: Record, other: Record) -> str:
-    change = record.result - other.result
-    return texts.gap(change) if record.rank_by == "time" else f"{change:+,}".replace("-", "−")
+    """How far apart two results are, in their unit."""
+    gap = abs(record.result - other.result)
+    if record.rank_by == "time":
+        return _("{seconds} s", seconds=format(gap / 1e6, ".2f"))
+    return (
+        rows(gap) if record.rank_by == "lines" else plural("{count:,} point", "{count:,} points", count=gap)
+    )
 
 
 def name(typed: str) -> str:
@@ -130,12 +154,12 @@ def rows(count: int) -> str:
     return plural("{count:,} row", "{count:,} rows", count=count)
 
 
-def details(record: Record) -> str:
+def details(record: Record, mode: Rules | None) -> str:
     """All that a ranking shows beside the name and the result."""
-    parts = (
-        [] if record.rank_by == "time" else [_("Level {level}", level=record.level), texts.clock(record.time)]
+    level = [_("Level {level}", level=record.level)] if shows_level(record, mode) else []
+    return " · ".join(
+        [*([] if record.rank_by == "time" else [*level, texts.clock(record.time)]), texts.date(record.date)]
     )
-    return " · ".join([*parts, texts.date(record.date)])
 
 
 def problem(found: Problem) -> str:

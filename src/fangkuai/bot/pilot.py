@@ -102,7 +102,7 @@ class Pilot:
         game, skill = self._game, self._skill
         s, t = game.state, game.tables
         falling = scoring.gravity(t, s.level) * max(1, s.y - field.stack_height(s.bits, t))
-        resting = 0 if game.rules.lock == "gravity" else game.timing.lock_delay
+        resting = 0 if game.rules.lock == "gravity" else game.lock_delay
         tempo = 1 + skill.unevenness * self._chance.uniform(-1, 1)
         usual_gap, usual_look = round(skill.hands.gap * tempo), round(skill.look * tempo)
         gap = min(usual_gap, max(QUICKEST, falling // (2 * t.width), resting // 10))

@@ -108,7 +108,7 @@ def extend(plan: Plan, t: Tables, aims: Aims, landing: Landing, held: int, dealt
             to_go = max(0, to_go - counted)
     if orientation.kind == aims.spinner and not (lines and spin == field.FULL_SPIN):
         earned += w.wasted_spinner
-    over = to_go == 0 or moves.locks_out(t, index, y)
+    over = to_go == 0 or moves.locks_out(t, index, y, lines)
     if over:
         total = earned + (decisive(dealt) if to_go == 0 else -decisive(dealt))
     else:

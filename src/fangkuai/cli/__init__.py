@@ -62,8 +62,11 @@ def parser() -> Parser:
     play.add_argument("--fumen", metavar="LINK", help="start from the board of a fumen code or link")
     scores.add_argument("mode", nargs="?", help="only this mode")
     scores.add_argument(
-        "--top", type=whole_number(1, 10**9), default=5, help="games for each choice of options"
+        "--top",
+        type=whole_number(1, 10**9),
+        help="games for each choice of options (default: 5, or all with --csv)",
     )
+    scores.add_argument("--csv", action="store_true", help="print a table for a spreadsheet")
     replay.add_argument("file", type=Path)
     replay.add_argument("--verify", action="store_true", help="play it with no screen, and check each piece")
     replay.add_argument("--review", action="store_true", help="print the pieces that mattered")
@@ -127,5 +130,6 @@ def _lab(argv: list[str]) -> int:
     except ModuleNotFoundError as error:
         raise FangkuaiError(
             f'the lab needs {error.name}; install its extra, as with pip install ".[lab]" in a clone'
+            + (" (Intel Macs have no Numba)" if sys.platform == "darwin" else "")
         ) from None
     return lab(argv)

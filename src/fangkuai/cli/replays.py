@@ -14,8 +14,9 @@ from ..formats import documents
 from ..game import Game
 from ..match import Match
 from ..match.recording import Recording
-from ..match.verify import changed_keys, count_inputs, verify
+from ..match.verify import count_inputs, verify
 from ..modes import Rules
+from ..modes.identity import changed_keys, namesake
 from ..replay import Replay
 from ..steps import finish
 from .common import about, check_output, chosen_mode
@@ -65,14 +66,14 @@ def _results(recording: Recording, match: Match) -> Iterator[str]:
 def _proof(recording: Recording) -> Iterator[str]:
     """What the results are worth."""
     rules, inputs, first = recording.rules, count_inputs(recording), recording.rounds[0].replays[0].setup
-    if (changed := changed_keys(rules)) is None:
+    if (mode := namesake(rules)) is None:
         yield f"The rules are the file's own: no mode called {rules.name} is built in."
-    elif changed:
+    elif changed := changed_keys(rules, mode):
         yield f"The rules are called {rules.name}, but differ from that mode in: {', '.join(changed)}."
     else:
         usual = Rules.load(rules.name).chosen
         options = "".join(
-            f", {name}={choice}" for name, choice in rules.chosen.items() if usual.get(name) != choice
+            f", {name}={choice}" for name, choice in mode.chosen.items() if usual.get(name) != choice
         )
         yield f"The rules are those of {rules.name}{options}."
     bots = [str(number) for number, who in enumerate(recording.participants, 1) if who.bot is not None]

@@ -85,7 +85,7 @@ class Outcome(NamedTuple):
             breaks_chain=building and s.chain and not chain,
             dug=dug,
             won=won,
-            lost=not won and moves.locks_out(t, index, y),
+            lost=not won and moves.locks_out(t, index, y, lines),
             roofed=roofed.bit_count(),
             freed=(holes & ~holes_after).bit_count(),
             tucked=bool(placed & holes),

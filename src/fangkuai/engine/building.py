@@ -66,6 +66,7 @@ def tables_of(physics: Physics) -> Tables:
         lock_resets=physics.lock_resets,
         counts_resets=physics.lock == "delay",
         lock_out=("never", "any", "all").index(physics.lock_out),
+        clear_saves=physics.clear_saves,
         goal_lines=physics.goal_lines,
         level_up=("never", "lines", "score", "delayed").index(physics.level_up),
         level_step=physics.level_step,

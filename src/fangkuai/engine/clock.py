@@ -35,6 +35,13 @@ class Clock:
     # A held key that is blocked has no deadline, so that an idle game sleeps. It waits for the piece to move.
     shift_waits: bool = False
     soft_waits: bool = False
+    charged_at: Count = 0
+    other_charged_at: Count = 0
+    """When the direction that was pressed last may start to repeat, and when the one before it may."""
+    early: Annotated[tuple[Action, ...], Between(0, len(Action))] = ()
+    """Turns and Hold that went down while no piece was in play, and are still down."""
+    presses: Count = 0
+    """Since the last lock, less those in the state's `keys`."""
 
     def copy(self) -> "Clock":
         return Clock(*_values(self))
@@ -58,8 +65,13 @@ class Timing(NamedTuple):
     guard: int
     soft: int
     """The fixed time of a soft-drop step, or 0 where it follows gravity."""
-    lock_delay: int
+    lock_delays: tuple[int, ...]
+    level_entry: tuple[int, ...]
+    """Both by level, from the first."""
     entry: tuple[int, ...]
+    has_delays: bool
+    sink: int
+    initial_moves: bool
     clear: int
 
 
@@ -73,7 +85,13 @@ def timing(physics: Physics, handling: Handling) -> Timing:
         cut=microseconds(handling.das_cut_ms) if physics.das_ms is None else 0,
         guard=microseconds(handling.drop_guard_ms),
         soft=microseconds(physics.soft_drop_ms),
-        lock_delay=NEVER if physics.lock == "manual" else microseconds(physics.lock_delay_ms),
+        lock_delays=(NEVER,)
+        if physics.lock == "manual"
+        else tuple(map(microseconds, physics.level_lock_ms or [physics.lock_delay_ms])),
+        level_entry=tuple(map(microseconds, physics.level_entry_ms)),
+        has_delays=any((*physics.entry_ms, *physics.level_entry_ms, physics.clear_ms)),
+        sink=microseconds(physics.sink_ms),
+        initial_moves=physics.initial_moves and handling.initial_moves,
         entry=tuple(map(microseconds, physics.entry_ms)),
         clear=microseconds(physics.clear_ms),
     )

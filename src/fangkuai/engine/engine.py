@@ -20,6 +20,7 @@ from .well import Placement
 
 PRESSES = {action: f"+{action}" for action in Action}
 RELEASES = {action: f"-{action}" for action in Action}
+SLIDES = {action: f"~{action}" for action in Action}
 TAPS = {action: action.value for action in Action}
 
 
@@ -84,6 +85,21 @@ class Engine(TimedWell):
                 self._act(action)
                 if self.clock.down:
                     self._run(self.clock.now)
+        return self._events
+
+    def slide(self, action: Action) -> list[Event]:
+        """One more step of a finger's drag: a tap that counts as no press."""
+        if self._input(_logged_as(SLIDES, action)):
+            self._act(action, presses=0)
+            self._run(self.clock.now)
+        return self._events
+
+    def charge(self, microseconds: int) -> list[Event]:
+        """Count the direction that is down as having been held that much longer, as through a countdown."""
+        c, held = self.clock, whole("microseconds", microseconds, 0)
+        if self._input("charge", held) and c.shift_at != NEVER:
+            c.shift_at, c.charged_at = max(c.now, c.shift_at - held), max(0, c.charged_at - held)
+            self._run(c.now)
         return self._events
 
     def place(self, placement: Placement) -> list[Event]:
@@ -212,7 +228,7 @@ class Engine(TimedWell):
         state, self.colors, self.objectives = snapshot = source.pop()
         self.past.append(snapshot)
         self.state = replace(State(*state), waiting=self.state.waiting)
-        self.clock.spawn_at = NEVER
+        self.clock.spawn_at, self.clock.early, self.clock.presses = NEVER, (), 0
         self._events.append(Rewound(pieces))
         self._entered()
         self._run(self.clock.now)

@@ -46,6 +46,10 @@ class Locked(NamedTuple):
     perfect: bool
     keys: int
     """Presses of the shift and turn keys for this piece."""
+    presses: int
+    """Of any key, since the last lock."""
+    score: int
+    """The game's, with this lock."""
     time: int
     checksum: int
     landing: Landing

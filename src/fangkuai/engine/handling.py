@@ -20,6 +20,8 @@ class Action(StrEnum):
 
 SHIFTS = {Action.LEFT: -1, Action.RIGHT: 1}
 QUARTERS = {Action.CW: 1, Action.HALF_TURN: 2, Action.CCW: 3}
+INITIAL = (Action.HOLD, *QUARTERS)
+"""What can wait for a piece, in the order that it then acts."""
 
 Delay = Annotated[float, Between(0, 10_000)]
 
@@ -33,9 +35,13 @@ class Handling:
     soft_drop_factor: Annotated[float, Between(0, 10_000)] = 20
     """How many times gravity a soft drop is. At 0 it is instant."""
     das_cut_ms: Delay = 0
-    """How long a held Left or Right waits after a piece locks."""
+    """How long a held Left or Right waits after a lock, a turn or a hold."""
     drop_guard_ms: Delay = 100
     """How long a hard drop is ignored after a piece has locked by itself."""
+    keeps_charge: bool = False
+    """Whether letting go of one direction leaves the other charged, where both were held."""
+    initial_moves: bool = True
+    """Whether a turn or Hold that is held while no piece is in play acts as one appears, rules allowing."""
 
     def __post_init__(self) -> None:
         for name, kind in Handling.__annotations__.items():

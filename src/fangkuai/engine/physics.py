@@ -60,13 +60,19 @@ class Physics:
     das_ms: Wait | None = None
     arr_ms: Wait | None = None
     wall_charge: bool = False
+    cut_on_turns: bool = False
+    initial_moves: bool = False
 
     gravity_ms: Annotated[tuple[Interval, ...], Between(0, 100)] = (1000,)
+    instant_gravity: bool = False
+    sink_ms: Wait = 0
     lock: Literal["gravity", "delay", "manual"] = "gravity"
     lock_delay_ms: Interval = 500
     lock_resets: Annotated[int, Between(1, 100)] = 15
     entry_ms: Annotated[tuple[Wait, ...], Between(1, 80)] = (0,)
     clear_ms: Wait = 0
+    level_lock_ms: Annotated[tuple[Interval, ...], Between(0, 100)] = ()
+    level_entry_ms: Annotated[tuple[Wait, ...], Between(1, 100)] = (0,)
 
     level: Level = 1
     first_level: Level = 1
@@ -95,6 +101,7 @@ class Physics:
     garbage_cap: Annotated[int, Between(1, 80)] = 10
 
     lock_out: Literal["never", "any", "all"] = "never"
+    clear_saves: bool = False
     top_out: Literal["end", "sweep"] = "end"
     goal_lines: Points = 0
     goal_seconds: Annotated[int, Between(0, 86_400)] = 0

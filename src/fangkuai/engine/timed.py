@@ -4,7 +4,7 @@ from typing import Any
 
 from .clock import STEP_WAIT, Clock, timing
 from .events import SPINS, Ended, HardDropped, Held, Shifted, SoftDropped, Turned
-from .handling import QUARTERS, SHIFTS, Action
+from .handling import INITIAL, QUARTERS, SHIFTS, Action
 from .kernel import garbage, moves, scoring
 from .kernel.state import values
 from .kernel.tables import NEVER, Tables
@@ -44,6 +44,13 @@ class TimedWell(Well):
         self.future: PagedStack[Snapshot] | None = None
         self._spawn()
 
+    @property
+    def lock_delay(self) -> int:
+        return self._at_level(self.timing.lock_delays)
+
+    def _at_level(self, by_level: tuple[int, ...]) -> int:
+        return scoring.entry(by_level, self.state.level - self.tables.first_level)
+
     def _run(self, until: int) -> None:
         """Meet each deadline up to and including `until`."""
         c = self.clock
@@ -73,11 +80,15 @@ class TimedWell(Well):
             return
         c.down += (action,)
         if action in SHIFTS:
+            if self.timing.handling.keeps_charge:
+                c.other_charged_at, c.charged_at = c.charged_at, c.now + self.timing.das
             self._steer(SHIFTS[action])
         elif action == SOFT_DROP and self.physics.soft_drop != "drop":
             c.soft_at = c.now + (
                 STEP_WAIT if self.physics.soft_drop == "step" else max(1, self._soft_interval())
             )
+        elif action in INITIAL and self.timing.initial_moves and not self.state.live:
+            c.early += (action,)
         if not self._act(action) and action in SHIFTS and self.physics.wall_charge and self.state.live:
             c.shift_at, c.shift_waits = NEVER, True
 
@@ -86,8 +97,13 @@ class TimedWell(Well):
         if action not in c.down:
             return
         c.down = tuple([key for key in c.down if key != action])
+        if c.early:
+            c.early = tuple([key for key in c.early if key != action])
         if SHIFTS.get(action) == c.direction:
             self._steer(sum(SHIFTS.get(key, 0) for key in c.down))
+            if c.direction and self.timing.handling.keeps_charge and self.physics.das_ms is None:
+                c.charged_at = c.other_charged_at
+                c.shift_at = max(c.now + max(1, self.timing.arr), c.charged_at)
         elif action == SOFT_DROP:
             c.soft_at, c.soft_waits = NEVER, False
 
@@ -96,17 +112,18 @@ class TimedWell(Well):
         c.direction, c.shift_waits = direction, False
         c.shift_at = c.now + self.timing.das if direction else NEVER
 
-    def _act(self, action: Action) -> bool:
-        """Do what one press does. Returns whether it did anything."""
+    def _act(self, action: Action, presses: int = 1) -> bool:
+        """Do what a key does, and count it as so many presses. Returns whether it did anything."""
         s = self.state
+        if s.live and action in SHIFTS:
+            s.keys += presses
+            return self._shift(SHIFTS[action])
+        if s.live and action in QUARTERS:
+            s.keys += presses
+            return self._turn(QUARTERS[action])
+        self.clock.presses += presses
         if not s.live:
             return False
-        if action in SHIFTS:
-            s.keys += 1
-            return self._shift(SHIFTS[action])
-        if action in QUARTERS:
-            s.keys += 1
-            return self._turn(QUARTERS[action])
         if action == HARD_DROP:
             return self.physics.hard_drop and self._hard_drop()
         if action == SOFT_DROP:
@@ -127,14 +144,19 @@ class TimedWell(Well):
                 self._events.append(_TURNED[0])  # An O answers the key, but has not moved.
             return False
         self._events.append(_TURNED[moves.spin(s, t) if s.resting else 0])
+        if self.timing.cut and self.physics.cut_on_turns:
+            self._cut()
         self._moved()
         return True
 
     def _hold(self) -> bool:
-        kind = self.tables.imprints[self.state.orientation].letter
+        kind, keys = self.tables.imprints[self.state.orientation].letter, self.state.keys
         if not moves.hold(self.state, self.tables):
             return False
         self._events.append(Held(kind))
+        self.clock.presses += keys
+        if self.timing.cut and self.physics.cut_on_turns:
+            self._cut()
         self._entered()
         return True
 
@@ -161,10 +183,23 @@ class TimedWell(Well):
             self._lock()
         return rows > 0 or physics.soft_drop_locks
 
-    def _repeat_shift(self) -> None:
+    def _cut(self) -> None:
+        """Make a held direction wait."""
         c = self.clock
+        if c.direction:
+            c.shift_at, c.shift_waits = (
+                max(0 if c.shift_waits else c.shift_at, c.now + self.timing.cut),
+                False,
+            )
+
+    def _repeat_shift(self) -> None:
+        s, c = self.state, self.clock
+        if s.live and not s.resting and self._at_level(self.tables.gravity) <= self.timing.sink:
+            moves.descend(s, self.tables, self.tables.rows, 0)  # Or at an ARR of 0 it would fly over pits.
+            self._moved()
+            return
         c.shift_at = c.now + self.timing.arr
-        if not (self.state.live and self._shift(c.direction)):
+        if not (s.live and self._shift(c.direction)):
             c.shift_at, c.shift_waits = NEVER, True
 
     def _repeat_soft_drop(self) -> None:
@@ -214,12 +249,14 @@ class TimedWell(Well):
     def _moved(self) -> None:
         """Set the deadlines that follow from where the piece now is."""
         s, c = self.state, self.clock
+        if self.physics.instant_gravity:
+            moves.descend(s, self.tables, self.tables.rows, 0)
         if s.touched and self.physics.lock != "gravity":
             if moves.must_lock(s):
                 self._lock(by_itself=True)
                 return
             if s.resting:
-                c.fall_at, c.lock_at = NEVER, min(NEVER, c.now + self.timing.lock_delay)
+                c.fall_at, c.lock_at = NEVER, min(NEVER, c.now + self.lock_delay)
             elif c.fall_at == NEVER:
                 c.fall_at, c.lock_at = self._after_gravity(), NEVER
         if c.shift_waits:
@@ -229,9 +266,11 @@ class TimedWell(Well):
 
     def _lock(self, by_itself: bool = False, dropped: int | None = None, spin: int | None = None) -> None:
         s, c, waits = self.state, self.clock, self.timing
-        locked = self._lock_piece(moves.spin(s, self.tables) if spin is None else spin, c.now, dropped)
+        locked = self._lock_piece(
+            moves.spin(s, self.tables) if spin is None else spin, c.now, dropped, c.presses
+        )
         self.log.append((c.now, "lock", locked.checksum))
-        self.future = None
+        self.future, c.presses = None, 0
         c.fall_at = c.lock_at = NEVER
         if self.physics.soft_drop_locks:
             c.soft_at = NEVER  # A drop key that is still held must not lock the next piece too.
@@ -239,14 +278,22 @@ class TimedWell(Well):
             c.guard_until = c.now + waits.guard
             if c.direction and self._is_running_away():
                 c.shift_at, c.shift_waits = NEVER, False
-        if c.direction and waits.cut:
-            c.shift_at, c.shift_waits = max(0 if c.shift_waits else c.shift_at, c.now + waits.cut), False
+        if waits.cut:
+            self._cut()
         if s.over:
             self._top_out()
-        elif delay := scoring.entry(waits.entry, s.y) + (waits.clear if locked.rows else 0):
+        elif delay := waits.has_delays and self._entry_delay(bool(locked.rows)):
             c.spawn_at = c.now + delay
         else:
             self._spawn()
+
+    def _entry_delay(self, has_cleared: bool) -> int:
+        waits = self.timing
+        return (
+            scoring.entry(waits.entry, self.state.y)
+            + self._at_level(waits.level_entry)
+            + waits.clear * has_cleared
+        )
 
     def _is_running_away(self) -> bool:
         """Whether a held shift locks piece after piece by using up their resets, which need never end."""
@@ -263,6 +310,11 @@ class TimedWell(Well):
         self._entered()
         if self.past is not None:
             self.past.append(self._snapshot())
+        if self.clock.early:
+            early, self.clock.early = self.clock.early, ()
+            for action in sorted(early, key=INITIAL.index):
+                self.clock.presses = max(0, self.clock.presses - 1)  # It counts when it acts.
+                self._act(action)
 
     def _snapshot(self) -> Snapshot:
         return values(self.state), self.colors, self.objectives

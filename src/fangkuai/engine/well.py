@@ -92,6 +92,16 @@ class Well:
         )
 
     @property
+    def next_entry(self) -> Piece | None:
+        """The next piece where it would appear on the stack as it is, if the player can know that."""
+        s, t, index = self.state, self.tables, randomizer.coming(self.state, 0)
+        if index == NO_PIECE or t.spawn_random or not self.physics.previews:
+            return None
+        x = t.orientations[index].spawn_x
+        y = moves.entry_row(s.bits, t, index, x)
+        return self.piece_at(index, x, t.orientations[index].spawn_y if y < 0 else y)
+
+    @property
     def next(self) -> tuple[str, ...]:
         return tuple(piece.kind for piece in self.previews)
 
@@ -175,7 +185,7 @@ class Well:
             s.queue,
         )
 
-    def _lock_piece(self, spin: int, time: int, dropped: int | None) -> Locked:
+    def _lock_piece(self, spin: int, time: int, dropped: int | None, presses: int) -> Locked:
         s, t = self.state, self.tables
         index, x, y, stack, level = s.orientation, s.x, s.y, s.bits, s.level
         piece, imprint = self.piece_at(index, x, y), t.imprints[index]
@@ -196,7 +206,7 @@ class Well:
         landing = (t.orientations[index].same, x, y, spin)
         locked = Locked(
             piece, SPINS[spin], rows, points, attack, s.combo, chained, not s.bits,
-            s.keys, time, checksum, landing, stack, filled, dug,
+            s.keys, presses + s.keys, s.score, time, checksum, landing, stack, filled, dug,
         )  # fmt: skip
         self._events.append(locked)
         if s.level > level:

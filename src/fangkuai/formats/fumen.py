@@ -7,7 +7,7 @@ from the field before it, then a piece with flags, then perhaps a comment.
 import re
 import string
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -64,18 +64,27 @@ class FumenPage(NamedTuple):
 
 
 def read_fumen(text: str) -> list[FumenPage]:
-    """Read the pages, at least one, of a code or of a link that holds one.
+    """Read the pages, at least one, of the first code in a text, such as a link or a message.
 
     Raises FangkuaiError if there is no code, or it is damaged or past the limits above.
     """
     require("fumen", text, str, "a code or a link")
-    reader = _Reader(_find_code(text))
+    words, stray = _find_code(text)
+    reader, ends = _Reader("".join(words)), set(accumulate(map(len, words)))
     pages: list[FumenPage] = []
-    for page in _read_pages(reader):
-        if len(pages) == MAX_PAGES:
-            raise FangkuaiError(f"the fumen has more than {MAX_PAGES:,} pages")
-        pages.append(page)
-    return pages
+    whole = 0  # How many pages there were where a word last ended.
+    try:
+        for page in islice(_read_pages(reader), MAX_PAGES + 1):
+            pages.append(page)
+            whole = len(pages) if reader.position in ends else whole
+    except FangkuaiError:
+        if not whole:  # Or else other words follow the code.
+            if stray:
+                raise _damaged(f"{stray!r} does not belong in it") from None
+            raise
+    if len(pages) > MAX_PAGES:
+        raise FangkuaiError(f"the fumen has more than {MAX_PAGES:,} pages")
+    return pages[:whole]
 
 
 def write_fumen(board: Board, comment: str = "") -> str:
@@ -106,18 +115,17 @@ def _damaged(cause: str) -> FangkuaiError:
     return FangkuaiError(f"the fumen code is damaged: {cause}")
 
 
-def _find_code(text: str) -> str:
+def _find_code(text: str) -> tuple[list[str], str]:
+    """The words that may be part of it, as a code may be wrapped, and any stray sign inside the last."""
     if len(text) > MAX_TEXT_LENGTH:
         raise FangkuaiError(f"the fumen is longer than {MAX_TEXT_LENGTH:,} characters")
-    found = re.search(r"[vmdVMD]([0-9]{3})@([^&#]*)", unquote(text))
+    found = re.search(r"[vmdVMD]([0-9]{3})@([A-Za-z0-9+/?\s]*)(?:([^&#\s])[A-Za-z0-9+/])?", unquote(text))
     if not found:
         raise FangkuaiError("this is not a fumen: a code starts with v115@")
     if found[1] != "115":
         raise FangkuaiError(f"this fumen is of version {found[1]}, and only version 115 can be read")
-    code = re.sub(r"[?\s]", "", found[2])  # Editors put in question marks to let a long code wrap.
-    if stray := re.search(f"[^{_DIGITS}]", code):
-        raise _damaged(f"{stray[0]!r} does not belong in it")
-    return code
+    # Editors put in question marks to let a long code wrap.
+    return found[2].replace("?", "").split(), found[3] or ""
 
 
 class _Reader:
@@ -125,17 +133,17 @@ class _Reader:
 
     def __init__(self, code: str) -> None:
         self._code = code
-        self._position = 0
+        self.position = 0
 
     @property
     def finished(self) -> bool:
-        return self._position == len(self._code)
+        return self.position == len(self._code)
 
     def take(self, length: int) -> int:
-        digits = self._code[self._position : self._position + length]
+        digits = self._code[self.position : self.position + length]
         if len(digits) < length:
             raise _damaged("it ends too soon")
-        self._position += length
+        self.position += length
         return sum(_DIGITS.index(digit) << (6 * place) for place, digit in enumerate(digits))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from ..engine.board import Board
-from ..engine.engine import PRESSES, RELEASES, TAPS, Engine
+from ..engine.engine import PRESSES, RELEASES, SLIDES, TAPS, Engine
 from ..engine.events import Event
 from ..engine.handling import Handling
 from ..engine.kernel.tables import NEVER
@@ -57,6 +57,8 @@ _PLAYERS: dict[str, Callable[[Engine, Any], list[Event]]] = {
     **{name: _key(Engine.press, action) for action, name in PRESSES.items()},
     **{name: _key(Engine.release, action) for action, name in RELEASES.items()},
     **{name: _key(Engine.tap, action) for action, name in TAPS.items()},
+    **{name: _key(Engine.slide, action) for action, name in SLIDES.items()},
+    "charge": Engine.charge,
     "place": lambda game, value: game.lock_at(game.placement(tuple(value[:4]), value[4])),
     "garbage": lambda game, value: game.receive(*value) if isinstance(value, list) else game.receive(value),
     "handling": _set_handling,
@@ -67,6 +69,7 @@ _PLAYERS: dict[str, Callable[[Engine, Any], list[Event]]] = {
 _VALUES: dict[str, Any] = {
     "lock": int,
     "garbage": int,
+    "charge": int,
     "place": tuple[int, int, int, int, bool],
     "handling": Handling,
 }

@@ -7,6 +7,8 @@ from ..engine.kernel.garbage import ATTACK_BITS, ROW_BITS
 from ..errors import FangkuaiError
 
 Data = dict[str, Any]
+RENAMED = {"master": "my-master"}
+"""A player's mode whose name has since become a built-in one's."""
 OPPONENTS = {"beginner": 1, "casual": 2, "skilled": 3, "expert": 4, "master": 5}
 FIRST_ROUNDS = 3
 """Version 1 did not say who won a match. Its replay does, and until that is read the usual length must do."""
@@ -49,11 +51,15 @@ def _save(head: Data) -> Data:
         if len(ahead) == 1:  # It was saved between two rounds.
             wins[ahead[0]] += 1
     facts = {name: progress[name] for name in ("id", "assisted", "fixed_seed")}
+    head["mode"] = RENAMED.get(head["mode"], head["mode"])
     return head | {"facts": facts | {"from_replay": progress["borrowed"]}, "players": players, "wins": wins}
 
 
 def _record(record: Data) -> Data:
     wins, between_people = record.pop("wins", None), record.pop("between_people", False)
+    record["mode"] = RENAMED.get(record["mode"], record["mode"])
+    if record["mode"] == "sprint":
+        record["options"] = record["options"] | {"lines": "40"}
     record["from_replay"] = record.pop("borrowed", False)
     if wins:
         first, second = wins
@@ -70,8 +76,17 @@ def _record(record: Data) -> Data:
     return record
 
 
+def _totals(totals: Data) -> Data:
+    raise FangkuaiError("some games have moved to other tables, so these must be made again with the indexes")
+
+
 def _lowered(data: Data) -> Data:
     return {key.lower(): value for key, value in data.items()}
 
 
-_FROM_1: dict[str, Callable[[Data], Data]] = {"game": _game, "save": _save, "record": _record}
+_FROM_1: dict[str, Callable[[Data], Data]] = {
+    "game": _game,
+    "save": _save,
+    "record": _record,
+    "totals": _totals,
+}

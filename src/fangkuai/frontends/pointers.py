@@ -8,6 +8,7 @@ from ..render.pixels.pen import Target
 
 SLOP = 9
 """Units that a finger may move and still be a tap."""
+NEAR_MISS = 16
 DOUBLE_TAP_REACH = 60
 GLIDE_FRICTION = 4.0
 """A flung page keeps 1/e of its speed after 1/this seconds."""
@@ -33,6 +34,7 @@ class Pointers:
     def __init__(self, app: App) -> None:
         self.app = app
         self._glide = (0.0, 0)
+        self._hovered: tuple[float, float] | None = None
         self._grips: dict[int, Grip] = {}
         self.aim([], in_game=False, unit=1, cell=1)
 
@@ -79,9 +81,12 @@ class Pointers:
         if app.suspensions or (grip.screen if grip else self.screen) is not app.screen:
             return
         if grip is None:
+            # A window that opens under a resting mouse hears of it, and Enter must still play.
+            has_moved, self._hovered = self._hovered not in (None, (x, y)), (x, y)
             target = self._under(x, y)
             if (
-                phase == "move"
+                has_moved
+                and phase == "move"
                 and target
                 and target.kind in ("choose", "adjust", "slide")
                 and app.page_screen
@@ -95,7 +100,15 @@ class Pointers:
             self._on_page(grip, phase, x, y)
 
     def _under(self, x: float, y: float) -> Target | None:
-        return next((target for target in reversed(self.targets) if target.box.holds(x, y)), None)
+        """A thumb that just misses the buttons of a game gets the nearest."""
+        if hit := next((target for target in reversed(self.targets) if target.box.holds(x, y)), None):
+            return hit
+        nearest = min(self.targets, key=lambda target: target.box.distance(x, y), default=None)
+        return (
+            nearest
+            if self.in_game and nearest and nearest.box.distance(x, y) < NEAR_MISS * self.unit
+            else None
+        )
 
     def _on_button(self, grip: Grip, phase: Touch, x: float, y: float) -> None:
         assert grip.target

@@ -57,6 +57,7 @@ def tables(width: int, height: int) -> Tables:
         spawn_above=0,
         randomizer="uniform",
         lock_out="any",
+        clear_saves=False,
         goal_lines=0,
     )
     return rules.tables

@@ -34,7 +34,7 @@ def best_drop(bits: Bits, t: Tables, weights: tuple[int, ...], kind: int, below:
             continue
         for x in range(t.width - orientation.width + 1):
             y = field.drop(bits, t, orientation, x, t.rows)
-            if not moves.locks_out(t, index, y):
+            if not moves.locks_out(t, index, y, 0):
                 rating = (worth(bits, t, weights, orientation, x, y) * TURNS - orientation.turn) * t.width - x
                 if best[0] < rating < below:
                     best = (rating, index, x, y)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from ..engine.events import Event, Locked, Rewound, Sent
@@ -11,9 +11,9 @@ from ..errors import FangkuaiError
 from ..game import Game
 from ..modes import Rules
 from ..replay import Replay
-from ..schema import Between, Count
+from ..schema import EXACT_IN_JSON, Between, Count
 
-MOST_SPLITS = 200
+MOST_SPLITS, MOST_SAMPLES = 200, 24
 
 
 @dataclass
@@ -21,9 +21,9 @@ class Figures:
     pieces: Count = 0
     lines: Count = 0
     keys: Count = 0
-    """Presses of the shift and turn keys, and one for each drop."""
+    """Presses of any key. A drag of a finger is one."""
     judged: Count = 0
-    """Pieces that finesse applies to."""
+    """Pieces that finesse applies to, and that any key was pressed for."""
     clean: Count = 0
     """Judged pieces that took the fewest keys."""
     fours: Count = 0
@@ -32,28 +32,51 @@ class Figures:
     sent: Count = 0
     """What was left of the attack after it cancelled waiting rows."""
     splits: Annotated[tuple[Count, ...], Between(0, MOST_SPLITS)] = ()
-    """In a race to a number of lines: when each was cleared."""
+    """In a race to a number of rows: when each was cleared."""
+    drought: Count = 0
+    """Pieces since the last I."""
+    samples: Annotated[tuple[Count, ...], Between(0, MOST_SAMPLES)] = ()
+    sample_time: Annotated[int, Between(1, 2**53)] = 1_000_000
+    """The score after each span of this length, or where that is not what ranks, the pieces."""
+    sampled: Count = 0
+    """The same as it stands."""
 
     @property
     def finesse(self) -> float | None:
         return self.clean / self.judged if self.judged else None
 
     def __add__(self, other: "Figures") -> "Figures":
-        total = Figures(*(getattr(self, item.name) + getattr(other, item.name) for item in fields(self)))
-        return replace(total, splits=total.splits[:MOST_SPLITS])
+        """The counts of two rounds together. What follows the course of one is the later's."""
+        return replace(other, **{name: getattr(self, name) + getattr(other, name) for name in _COUNTS})
 
     def count(self, locked: Locked, rules: Rules) -> None:
         self.pieces += 1
         self.lines += locked.lines
-        self.keys += locked.keys + 1
+        self.keys += locked.presses
         self.fours += locked.lines >= 4
         self.spins += locked.lines > 0 and locked.spin != "none"
         self.attack += locked.attack
-        if (fewest := fewest_keys(locked, rules)) is not None:
+        self.drought = 0 if locked.piece.kind == "I" else self.drought + 1
+        self._sample(locked.time)
+        self.sampled = min(locked.score, EXACT_IN_JSON) if rules.rank_by == "score" else self.pieces
+        if locked.presses and (fewest := fewest_keys(locked, rules)) is not None:
             self.judged += 1
             self.clean += locked.keys <= len(fewest)
-        if rules.rank_by == "time" and rules.goal_lines:
-            self.splits = (self.splits + (locked.time,) * locked.lines)[:MOST_SPLITS]
+        if rules.rank_by == "time" and (rules.rubble or rules.goal_lines):
+            rows = locked.dug if rules.rubble else locked.lines
+            self.splits = (self.splits + (locked.time,) * rows)[
+                : min(MOST_SPLITS, rules.rubble or rules.goal_lines)
+            ]
+
+    def _sample(self, time: int) -> None:
+        """However long the game, there are never many: the span doubles instead."""
+        while (len(self.samples) + 1) * self.sample_time < time:
+            self.samples += (self.sampled,)
+            if len(self.samples) == MOST_SAMPLES:
+                self.samples, self.sample_time = self.samples[1::2], 2 * self.sample_time
+
+
+_COUNTS = ("pieces", "lines", "keys", "judged", "clean", "fours", "spins", "attack", "sent")
 
 
 class Fold:

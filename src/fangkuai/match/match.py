@@ -136,6 +136,9 @@ class Match:
     def release(self, number: int, action: Action) -> list[Report]:
         return self.apply(number, lambda game: game.release(action))
 
+    def slide(self, number: int, action: Action) -> list[Report]:
+        return self.apply(number, lambda game: game.slide(action))
+
     def tap(self, number: int, action: Action) -> list[Report]:
         return self.apply(number, lambda game: game.tap(action))
 

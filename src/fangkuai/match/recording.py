@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
+from ..engine.kernel.garbage import MOST_GARBAGE
 from ..errors import FangkuaiError
 from ..formats import documents
 from ..modes import Rules
@@ -96,3 +97,8 @@ def _places_in_play(replays: Sequence[Replay]) -> Sequence[int | None]:
     with suppress(FangkuaiError):  # Whoever watches it hears of the damage on getting there.
         return PlayedRound(replays, ()).replayed().places
     return [None] * len(replays)
+
+
+def attack_of(logged: int | list[int], target: int) -> tuple[int, int]:
+    """The rows and the sender of garbage in a log. Version 1 logged no sender, and had only two players."""
+    return (min(logged, MOST_GARBAGE), 1 - target) if isinstance(logged, int) else (logged[0], logged[1])

@@ -10,8 +10,8 @@ from ..formats.playback import Playback
 from ..game import Game
 from ..replay import BOOKMARK_EVERY, Replay
 from .figures import Figures, figures_by_lock
-from .recording import Recording
-from .round import Report
+from .recording import Recording, attack_of
+from .round import Attacked, Report
 
 
 class Rerun:
@@ -54,7 +54,7 @@ class Rerun:
 
     @property
     def figures(self) -> list[Figures | None]:
-        """Each player's in a match, as far as `prepare` has come."""
+        """Each player's where the panels need them, as far as `prepare` has come."""
         known = [self._figures.get(replay, []) for replay in self._replays]
         return [f[p.locks] if p.locks < len(f) else None for f, p in zip(known, self._playbacks, strict=True)]
 
@@ -66,7 +66,9 @@ class Rerun:
         """Count the figures, and lay bookmarks so that any seek is quick."""
         for replay in (replay for played in self.recording.rounds for replay in played.replays):
             with suppress(FangkuaiError):  # The watcher hears of it on getting there.
-                for figures in figures_by_lock(replay) if replay.rules.rounds else ():
+                for figures in (
+                    figures_by_lock(replay) if replay.rules.rounds or replay.rules.show_quads else ()
+                ):
                     self._figures.setdefault(replay, []).append(figures)
                     yield
                 for locks in range(0, len(replay.lock_times) + 1, BOOKMARK_EVERY):
@@ -78,11 +80,16 @@ class Rerun:
             self._begin(self.round + 1)
             return []
         self._time = min(self.recording.rounds[self.round].duration, self._time + microseconds)
-        return [
-            Report(seat, event)
-            for seat, (replay, playback) in enumerate(zip(self._replays, self._playbacks, strict=True))
-            for event in playback.play(min(self._time, replay.duration), playback.locks + most_locks)
-        ]
+        reports = []
+        for seat, (replay, playback) in enumerate(zip(self._replays, self._playbacks, strict=True)):
+            cursor = playback.cursor
+            events = playback.play(min(self._time, replay.duration), playback.locks + most_locks)
+            reports += [Report(seat, event) for event in events]
+            for _time, name, value in (replay.entries[n] for n in range(cursor, playback.cursor)):
+                if name == "garbage":
+                    rows, sender = attack_of(value, seat)
+                    reports.append(Report(sender, Attacked(seat, rows)))
+        return reports
 
     def rewind(self) -> None:
         self._begin(0)

@@ -1,25 +1,19 @@
 """What playing a recording again can prove, and what it cannot."""
 
 from collections import Counter
-from contextlib import suppress
-from dataclasses import fields
 from itertools import groupby
 from typing import NamedTuple
 
 from ..engine.events import Locked, Sent
 from ..engine.kernel.garbage import MOST_GARBAGE
-from ..engine.physics import Physics
 from ..engine.start import Setup
 from ..errors import FangkuaiError
 from ..game import Game
-from ..modes import Rules, files
-from ..modes.rules import MatchFormat
+from ..modes import Rules
 from ..replay import Replay
 from .match import Match, next_setup
-from .recording import PlayedRound, Recording
+from .recording import PlayedRound, Recording, attack_of
 from .round import Round, places_for
-
-_PLAYED_BY = [item.name for part in (Physics, MatchFormat) for item in fields(part)] + ["rank_by"]
 
 
 class Attack(NamedTuple):
@@ -41,20 +35,6 @@ def verify(recording: Recording) -> Match:
         except FangkuaiError as error:
             raise FangkuaiError(f"round {number}, {error}" if is_match else str(error)) from None
     return Match.resume(recording.participants, rounds)
-
-
-def changed_keys(rules: Rules) -> list[str] | None:
-    """Where rules play otherwise than the built-in mode of their name, with any of its options.
-
-    None if no such mode is built in.
-    """
-    if rules.name.lower() not in files.names():
-        return None
-    mode = Rules.load(rules.name)
-    for option, choice in rules.replace(options=mode.options).chosen.items():
-        with suppress(FangkuaiError):
-            mode = mode.choose(**{option: choice})
-    return [key for key in _PLAYED_BY if getattr(rules, key) != getattr(mode, key)]
 
 
 def count_inputs(recording: Recording) -> Counter[str]:
@@ -104,8 +84,7 @@ def _played(replay: Replay) -> tuple[Game, list[Attack]]:
 def _match_garbage(player: int, replay: Replay, sent: list[list[Attack]]) -> None:
     """Cross off the attack that each of a player's rows came from, at that very instant."""
     for time, _name, value in (entry for entry in replay.entries if entry[1] == "garbage"):
-        # Version 1 logged no sender, and had only two players.
-        rows, sender = (min(value, MOST_GARBAGE), 1 - player) if isinstance(value, int) else value
+        rows, sender = attack_of(value, player)
         attacks = sent[sender] if sender != player and 0 <= sender < len(sent) else []
         if (time, rows) not in attacks:
             raise FangkuaiError(f"player {player + 1}: garbage came that nobody had sent")

@@ -59,6 +59,7 @@ class Presentation:
     ghost: bool = False
     wipe: Literal["none", "left", "middle"] = "none"
     show_speed: bool = False
+    show_quads: bool = False
     keys: Annotated[dict[OneLine, Action], Between(0, 40)] = field(default_factory=dict)
 
 
@@ -114,6 +115,11 @@ class Rules(MatchFormat, Coaching, Presentation, Physics, MenuEntry):
     def tints(self) -> int:
         return len(self.look.colors) or 1
 
+    @property
+    def shows_level(self) -> bool:
+        """Whether it rises, or is the player's choice."""
+        return self.level_up != "never" or "level" in self.options
+
     @cached_property
     def tables(self) -> Tables:
         return tables_of(self)
@@ -129,7 +135,8 @@ class Rules(MatchFormat, Coaching, Presentation, Physics, MenuEntry):
     def choices(self, option: str) -> dict[str, dict[str, Any]]:
         """The name of each choice of an option, and the rules that it sets."""
         if option not in self.options:
-            raise FangkuaiError(f"{self.name} has no option {option!r}; {suggest(option, self.options)}")
+            others = suggest(option, self.options) if self.options else "it has no options at all"
+            raise FangkuaiError(f"{self.name} has no option {option!r}; {others}")
         offered = self.options[option]
         return offered.choices | {
             _choice_name(value) or str(number): {option: value}

@@ -18,7 +18,8 @@ from ..match.figures import Figures
 from ..match.match import Match, Standing
 from ..match.participants import MOST_PLAYERS
 from ..match.recording import Recording
-from ..modes import Rules
+from ..modes import Rules, files
+from ..modes.identity import changed_keys, fingerprint, namesake
 from ..schema import Between, Count, OneLine, Pattern
 from .session import Id, Seat, Session
 from .store import AFTER_ALL, Changes, Guard, Store, now
@@ -56,6 +57,9 @@ class Record:
     """Of a match. One from version 1 has no figures until `History.completed` has counted them."""
     seat: Seat = 0
     winner: Seat | None = None
+    rules: OneLine = ""
+    """Their fingerprint, unless they are a built-in mode's. An edited file is another game."""
+    fixed_seed: bool = False
     from_replay: bool = False
     """Whether it began part of the way through another game, whose pieces it then includes."""
 
@@ -67,6 +71,8 @@ class Record:
     def of(cls, session: Session, name: str) -> "Record":
         match, facts = session
         rules, standings, won = match.rules, match.standings(), match.winner == facts.seat
+        options, mark = _identity(rules, session.game.setup.level)
+        is_fair = len(session.people) == 1 and not (facts.assisted or facts.fixed_seed)
         mine, is_match = standings[facts.seat], len(standings) > 1
         return cls(
             id=facts.id,
@@ -74,9 +80,11 @@ class Record:
             date=now(),
             mode=rules.name,
             title=rules.title,
-            options=_options(rules, session.game.setup.level),
+            options=options,
+            rules=mark,
+            fixed_seed=facts.fixed_seed,
             rank_by=rules.rank_by,
-            ranked=(won or rules.rank_by != "time") and len(session.people) == 1 and not facts.assisted,
+            ranked=(won or rules.rank_by != "time") and is_fair,
             by_bot=not session.people,
             won=won,
             score=mine.score,
@@ -90,12 +98,16 @@ class Record:
         )
 
     @property
+    def lacks_fingerprint(self) -> bool:
+        return not self.rules and self.mode not in files.names()
+
+    @property
     def is_complete(self) -> bool:
         return all(player.figures for player in self.players)
 
     @property
     def table(self) -> str:
-        return table_name(self.mode, self.options)
+        return table_name(self.mode, self.options, self.rules)
 
     @property
     def result(self) -> int:
@@ -139,13 +151,26 @@ class Totals:
             self.spins += times * record.stats.spins
 
 
-def _options(rules: Rules, level: int | None) -> dict[str, str]:
-    return rules.chosen | ({} if level in (None, rules.level) else {"level": str(level)})
+def _identity(rules: Rules, level: int) -> tuple[dict[str, str], str]:
+    """The options and the fingerprint that a game is filed under."""
+    mode = namesake(rules)
+    mode = mode if mode and not changed_keys(rules, mode) else None
+    options = (mode or rules).chosen | ({} if level == rules.level else {"level": str(level)})
+    return options, "" if mode else fingerprint(rules, level)
 
 
-def table_name(mode: str, options: dict[str, str]) -> str:
-    """Games are ranked against those of the same mode and options."""
-    return f"{quote(mode, safe='')}?{urlencode(sorted(options.items()))}"
+def _fingerprinted(record: Record, packed: str | None) -> Record:
+    """One of version 1 gets its fingerprint from the rules in its replay."""
+    if packed and record.lacks_fingerprint:
+        with suppress(FangkuaiError):
+            first = Recording.loads(documents.unpack(packed)).rounds[0].replays[0]
+            return replace(record, rules=fingerprint(first.rules, first.setup.level))
+    return record
+
+
+def table_name(mode: str, options: dict[str, str], rules: str = "") -> str:
+    """Games are ranked against those of the same mode and options, or of the same fingerprint."""
+    return f"{quote(mode, safe='')}?{urlencode({'rules': rules} if rules else sorted(options.items()))}"
 
 
 def load_record(text: str) -> Record:
@@ -165,6 +190,7 @@ class History:
         totals = self._stored_totals() or Totals(0, 0)
         changes: dict[str, str | None] = {}
         for record, packed in games:
+            record = _fingerprinted(record, packed)
             totals.add(record)
             changes[f"game/{record.id}"] = documents.dumps("record", record)
             changes |= dict.fromkeys(record.index_keys, "")
@@ -221,11 +247,21 @@ class History:
 
     def best_at(self, rules: Rules, level: int | None = None) -> Record | None:
         """The best game of a mode with its options as they are set."""
-        return next(iter(self.best(table_name(rules.name, _options(rules, level)), 1)), None)
+        table = table_name(rules.name, *_identity(rules, rules.level if level is None else level))
+        return next((record for record in self.best(table, 1) if record.result), None)
 
     def recent(self, table: str, limit: int, skip: int = 0) -> list[Record]:
         """The newest first, ranked or not."""
         return self._listed(f"recent/{table}/", limit, skip)
+
+    def before(self, record: Record, limit: int) -> list[Record]:
+        """The games of its table that came before one, the newest first."""
+        return self._records(self.store.scan(f"recent/{record.table}/", limit, record.index_keys[0]))
+
+    def spread(self, table: str, latest: int | None, most: int) -> list[Record]:
+        """Of so many of the latest games, or of all, at most `most` at even steps. The newest first."""
+        found = self.store.scan(f"recent/{table}/", latest)
+        return self._records(found[:: max(1, -(-len(found) // most))])
 
     def count(self, table: str, ranked: bool = False) -> int:
         return self.store.count(f"rank/{table}/" if ranked else f"recent/{table}/")
@@ -245,7 +281,9 @@ class History:
 
     def _rebuild(self) -> Totals:
         store, totals, failure = self.store, Totals(0, 0), self.store.read_failure
-        for record in self.all():
+        for stored in self.all():
+            if (record := _fingerprinted(stored, self._replay_if_needed(stored))) is not stored:
+                self.rewrite(record)
             totals.add(record)
             store.write({key: "" for key in record.index_keys if store.get(key) is None})
         if sum(map(store.count, INDEXES)) != totals.index_keys:
@@ -259,6 +297,9 @@ class History:
         store.write({TOTALS_KEY: documents.dumps("totals", totals) if is_whole else None})
         return totals
 
+    def _replay_if_needed(self, record: Record) -> str | None:
+        return self.store.get(f"replay/{record.id}") if record.lacks_fingerprint else None
+
     def _is_stray(self, index_key: str) -> bool:
         game_id = index_key.rpartition("/")[2]
         record = self.get(game_id)
@@ -270,5 +311,7 @@ class History:
         return None
 
     def _listed(self, prefix: str, limit: int, skip: int) -> list[Record]:
-        keys = [key for key, _ in self.store.scan(prefix, skip + limit)[skip:]]
-        return [record for key in keys if (record := self.get(key.rpartition("/")[2]))]
+        return self._records(self.store.scan(prefix, skip + limit)[skip:])
+
+    def _records(self, index: list[tuple[str, str]]) -> list[Record]:
+        return [record for key, _ in index if (record := self.get(key.rpartition("/")[2]))]

@@ -3,6 +3,8 @@
 from ...modes import DEFAULT, Rules
 from .. import bindings
 from ..context import Context
+from ..controls import command_names, playing_buttons
+from ..gestures import motions_of
 from ..navigation import Close
 from ..page_screen import PageScreen
 from ..texts import _
@@ -22,10 +24,10 @@ class Help(PageScreen):
                 _("Fill a row to clear it, and keep the stack below the top. More rows at once score more."),
                 "text",
             ),
-            Heading(_("Gestures") if self.context.keys.device == "touch" else _("Keys")),
-            KeyList(self._gestures() if self.context.keys.device == "touch" else self._keys()),
         ]
         rules = self._rules or self.context.modes[DEFAULT]
+        is_touch = self.context.keys.device == "touch"
+        body += self._touch(rules) if is_touch else [Heading(_("Keys")), KeyList(self._keys())]
         topics = (
             (rules.hold, _("Hold"), _("Put a piece aside for later, once for each piece.")),
             (
@@ -68,18 +70,19 @@ class Help(PageScreen):
             if command in known and (codes or own):
                 hints.append(
                     Hint(
-                        " / ".join([*map(context.keys.label, codes[:2]), *own]), _(bindings.COMMANDS[command])
+                        " / ".join([*map(context.keys.label, codes[:2]), *own]),
+                        _((command_names(rules) if rules else bindings.COMMANDS)[command]),
                     )
                 )
         return tuple(hints)
 
-    def _gestures(self) -> tuple[Hint, ...]:
-        known = bindings.commands_of(self._rules) if self._rules else bindings.COMMANDS
-        gestures = {
-            "left": Hint(_("Drag"), _("Move")),
-            "cw": Hint(_("Tap"), _("Turn")),
-            "soft_drop": Hint(_("Drag down"), _("Soft drop")),
-            "hard_drop": Hint(_("Flick down"), _("Drop")),
-            "hold": Hint(_("Swipe up"), _("Hold")),
-        }
-        return tuple(hint for command, hint in gestures.items() if command in known)
+    def _touch(self, rules: Rules) -> list[Block]:
+        gestures = tuple(Hint(_(motion.name), _(motion.effect)) for motion in motions_of(rules).values())
+        buttons = tuple(Hint("", _(command_names(rules)[c]), c) for c in playing_buttons(rules))
+        blocks: list[Block] = [
+            Heading(_("Gestures")),
+            KeyList(gestures),
+            Heading(_("Buttons")),
+            KeyList(buttons),
+        ]
+        return blocks if self.context.settings.touch == "buttons" else blocks[:2]

@@ -49,12 +49,14 @@ class Home(PageScreen):
         items = items or [self._play_item()]
         for mode in context.modes.listed("main"):
             open_mode = partial(self._open, ModePage, mode)
-            items.append(Item(_(mode.title), open_mode, self._best(mode) or _(mode.about), icon=icon(mode)))
-        groups = {"classics": (_("Classics"), _("Six old games"), "O"), "custom": (_("Your modes"), "", "S")}
+            items.append(
+                Item(_(mode.title), open_mode, self._best(mode) or _(mode.about), icon=icon(mode), half=True)
+            )
+        groups = {"classics": (_("Classics"), _("Six games"), "O"), "custom": (_("Your modes"), "", "S")}
         for menu, (title, about, letter) in groups.items():
             if menu == "classics" or context.modes.has_custom:
                 open_list = partial(self._open, ModeList, title, menu)
-                items.append(Item(title, open_list, about, icon=icon(self._match.rules, letter)))
+                items.append(Item(title, open_list, about, icon=icon(self._match.rules, letter), half=True))
         buttons = [
             Item(_("Records"), partial(self._open, Records)),
             Item(_("Settings"), partial(self._open, SettingsHome)),
@@ -73,7 +75,9 @@ class Home(PageScreen):
             if self.context.preferences.reduced_motion
             else _("The bot is resting")
         )
-        return tuple(field._replace(caption=caption, callout=None) for field in self._boards.bare_fields())
+        return tuple(
+            field._replace(caption=caption, callout=None, stage=0) for field in self._boards.bare_fields()
+        )
 
     def back(self) -> None:
         """There is nothing behind the menu, so go to the last button, where Quit is."""
@@ -139,7 +143,8 @@ class Home(PageScreen):
         return Item(_("Play"), partial(starting.new_game, context, rules), detail=detail, primary=True)
 
     def _best(self, mode: Rules) -> str:
-        return wording.best(self.context.history.best_at(self.context.preferences.remembered(mode)))
+        best = self.context.history.best_at(self.context.preferences.remembered(mode))
+        return wording.result(best) if best else ""
 
     def _open(self, screen: type[PageScreen], *arguments: object) -> Next:
         return Open(screen(self.context, *arguments))

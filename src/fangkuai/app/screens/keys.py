@@ -41,7 +41,7 @@ class KeyBindings(PageScreen):
         body: tuple[Block, ...] = (
             Paragraph(
                 _(
-                    "Choose an action, then press a key for it. "
+                    "Choose an action, then press a key for it. It can have three. "
                     "Pressing a key that is already listed removes it."
                 )
             ),
@@ -75,7 +75,7 @@ class KeyBindings(PageScreen):
             return super().press(key)
         if not key.repeat:
             command = self._waiting[0]
-            cancels = key.code == "Escape" and command != "pause"
+            cancels = key.code == "Escape"
             if not cancels and (key.pad is not None) == (self._name == "pad"):
                 self._bind(command, key.code)
             self.leave()
@@ -89,12 +89,16 @@ class KeyBindings(PageScreen):
             keymaps[name] = bindings.without(keymaps[name], loser, code)
             changed.add(name)
             losers.append(_(COMMANDS[loser]) + ("" if name == self._name else f" ({_(KEYMAP_LABELS[name])})"))
-        keymaps[self._name] = bindings.rebind(keymaps[self._name], command, code)
+        had, keymaps[self._name] = (
+            keymaps[self._name][command],
+            bindings.rebind(keymaps[self._name], command, code),
+        )
+        lost = [(code, ", ".join(losers))] if losers else []
+        lost += [(old, _(COMMANDS[command])) for old in had if old not in keymaps[self._name][command]]
         context.preferences.change("keys", context.settings.keys | {name: keymaps[name] for name in changed})
         context.outbox.play_sound("accept")
-        if losers:
-            lost = _("{key} is no longer {action}", key=context.keys.label(code), action=", ".join(losers))
-            context.outbox.tell(lost, urgent=True)
+        if words := [_("{key} is no longer {action}", key=context.keys.label(c), action=a) for c, a in lost]:
+            context.outbox.tell(" · ".join(words), urgent=True)
 
     def _wait(self, command: str) -> None:
         self._waiting = (command, self.context.now + WAIT)

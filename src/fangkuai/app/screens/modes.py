@@ -19,6 +19,7 @@ from ..screen import Open
 from ..texts import _
 from ..view import Block, Field, Hint, Item, KeyList, Page, Paragraph
 from .confirm import Confirm
+from .help import Help
 from .own_files import without_folder
 
 
@@ -120,6 +121,7 @@ class ModePage(PageScreen):
             step = partial(self._step, name)
             body.append(Item(_(rules.options[name].label), value=wording.choice(choice), adjust=step))
         body.append(Item(_("Watch the bot"), partial(starting.bots_game, context, rules)))
+        body.append(Item(_("Help"), lambda: Open(Help(context, rules))))
         if rules.rounds and not rules.opponent:
             sides = [
                 Hint(

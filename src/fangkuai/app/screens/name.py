@@ -15,11 +15,11 @@ from ..view import Hint, Item, Page, Paragraph, TextField
 class NameEntry(PageScreen):
     def __init__(self, context: Context, done: Callable[[str], None] | None = None) -> None:
         super().__init__(context)
-        self._text = context.settings.name
+        self._field = TextField(context.settings.name, len(context.settings.name))
         self._done = done
 
     def build(self) -> Page:
-        body = (TextField(self._text), Paragraph(_("It stands beside your games in the records.")))
+        body = (self._field, Paragraph(_("It stands beside your games in the records.")))
         return Page(_("Your name"), (*body, Item(_("OK"), self._accept), Item(_("Back"), Close)))
 
     @property
@@ -29,18 +29,36 @@ class NameEntry(PageScreen):
     def hints(self) -> tuple[Hint, ...]:
         return super().hints()[1:]
 
-    def retype(self, text: str) -> None:
-        self._text = texts.printable(text[:LONGEST_NAME])
+    def retype(self, field: TextField) -> None:
+        """Where it is too long, what was typed last gives way."""
+        text, caret, excess = field.text, field.caret, max(0, len(field.text) - LONGEST_NAME)
+        text, caret = (text[: max(0, caret - excess)] + text[caret:])[:LONGEST_NAME], max(0, caret - excess)
+        self._field = TextField(
+            texts.printable(text), min(caret, len(text)), texts.printable(field.composing)
+        )
         self.refresh()
 
     def press(self, key: Press) -> Next | None:
-        if key.code == "Backspace":
-            self.retype(self._text[:-1])
-            return None
-        return None if key.code == "Space" else super().press(key)
+        text, caret, composing = self._field
+        before = max(0, caret - 1)
+        edits = {
+            "Backspace": TextField(text[:before] + text[caret:], before),
+            "Delete": TextField(text[:caret] + text[caret + 1 :], caret),
+            "ArrowLeft": TextField(text, before),
+            "ArrowRight": TextField(text, caret + 1),
+            "Home": TextField(text, 0),
+            "End": TextField(text, len(text)),
+            "Space": self._field,
+        }
+        if composing:
+            return None  # The keys are the input method's.
+        if key.code not in edits:
+            return super().press(key)
+        self.retype(edits[key.code])
+        return None
 
     def _accept(self) -> Next:
-        self.context.preferences.change("name", self._text.strip())
+        self.context.preferences.change("name", self._field.text.strip())
         if self._done:
-            self._done(self._text.strip())
+            self._done(self._field.text.strip())
         return Close()

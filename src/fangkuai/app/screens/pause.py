@@ -1,5 +1,6 @@
 """The player's pause. It hides the board, so that a pause gives no time to plan."""
 
+from collections.abc import Collection
 from functools import partial
 
 from .. import downloads, starting
@@ -11,7 +12,7 @@ from ..navigation import Close, GoHome, Next
 from ..page_screen import SavingScreen
 from ..screen import Open, Replace
 from ..texts import _
-from ..view import Item, Page
+from ..view import Hint, Item, Page
 from .confirm import Confirm
 from .help import Help
 from .moved import give_way
@@ -27,6 +28,14 @@ def retry(context: Context, live: LiveGame) -> Next:
 def retry_question(context: Context, live: LiveGame) -> Confirm:
     start_over = partial(retry, context, live)
     return Confirm(context, _("Start over?"), _("This game will not be kept."), _("Retry"), start_over)
+
+
+def after_the_end(context: Context, live: LiveGame, late_keys: Collection[str] | None = None) -> Next:
+    if live.record is None:
+        context.outbox.tell(_("Nothing was placed, so the game is not kept."), urgent=True)
+        return GoHome(late_keys=late_keys)
+    live.wait_for_disk()
+    return Replace(Results(context, live.record, live.session), late_keys=late_keys)
 
 
 class Pause(SavingScreen):
@@ -52,9 +61,18 @@ class Pause(SavingScreen):
 
     def press(self, key: Press) -> Next | None:
         command = None if key.repeat else self.shortcut(key, ("pause", "retry"))
-        if command == "pause":
-            return self.back()
+        if command == "pause" or (key.code == "Escape" and not key.repeat):
+            return super().back()
         return self._retry() if command == "retry" else super().press(key)
+
+    def back(self) -> Next:
+        """Back leads out. The keys that pause also resume."""
+        super().back()
+        return GoHome()
+
+    def hints(self) -> tuple[Hint, ...]:
+        is_pad = self.context.keys.device == "pad"
+        return (*super().hints()[:-1], Hint("B", _("Menu")) if is_pad else Hint("Esc", _("Resume")))
 
     def enter(self) -> Next | None:
         self.live.wait_for_disk()
@@ -80,13 +98,12 @@ class Pause(SavingScreen):
 
     def _ask_to_end(self) -> Next:
         question, detail = _("End this game?"), _("It goes into the records as it stands.")
-        if self.live.is_precious:
+        if self.live.is_precious and self.live.has_placed:
             return Open(Confirm(self.context, question, detail, _("End the game"), self._end))
         return self._end()
 
     def _end(self) -> Next:
         if away := self._give_way():
             return away
-        record = self.live.finish()
-        self.live.wait_for_disk()
-        return Replace(Results(self.context, record, self.live.session))
+        self.live.finish()
+        return after_the_end(self.context, self.live)

@@ -3,10 +3,11 @@
 from enum import Enum, auto
 
 from ...engine.events import Locked, Rewound
+from ...engine.handling import Action
 from ...engine.kernel.tables import NEVER
 from ...game import Game
 from ...match.round import Report
-from .. import wording
+from .. import gestures, wording
 from ..coaching import Coach
 from ..context import Context
 from ..controls import ACTIONS, Controls
@@ -16,15 +17,15 @@ from ..keyboard import Press
 from ..live_game import LiveGame
 from ..navigation import COUNTDOWN_BEATS, Next
 from ..presenter import RoundPresenter
-from ..screen import Open, Replace, Screen, Touch
+from ..screen import Open, Screen, Touch
 from ..texts import _
 from ..view import Hint, View
 from .moved import give_way
-from .pause import Pause, retry, retry_question
-from .results import Results
+from .pause import Pause, after_the_end, retry, retry_question
 
 BEAT = GO_TIME = 400_000
 ENDING_TIME = 1_700_000
+HINTED_PIECES = 5
 SECOND_PRESS = 2_000_000
 OTHER_INPUTS = {"undo": Game.undo, "redo": Game.redo, "cheat": Game.cheat}
 
@@ -40,6 +41,7 @@ class Phase(Enum):
 
 class Play(Screen):
     hides_unwatched = True
+    backs = 2
 
     def __init__(self, context: Context, live: LiveGame, beats: int = COUNTDOWN_BEATS) -> None:
         super().__init__(context)
@@ -54,7 +56,6 @@ class Play(Screen):
         self._names = wording.names(self.match.participants, wording.name(context.settings.name))
         best = context.history.best_at(self.match.rules, self.session.game.setup.level)
         self._best = best.stats if best else None
-        self._is_first_game = bool(self.session.people) and not context.history.tables()
         if len(self.session.people) < len(self.match.participants):
             from ...bot.pilot import (
                 seat_bots,  # The bot loads when it is needed, so that the game starts sooner.
@@ -72,6 +73,7 @@ class Play(Screen):
             self.match.games[seat].handling = self.context.settings.handling
         self.phase, self._until = Phase.COUNTDOWN, self.context.now + self._beats * BEAT
         self._beats = COUNTDOWN_BEATS
+        self._controls.hold_all_ready()
         self.context.outbox.play_sound("count")
         return None
 
@@ -84,32 +86,45 @@ class Play(Screen):
 
     def back(self) -> Next | None:
         return (
-            self._move_on(by_itself=False) if self.live.record else self._over(Pause(self.context, self.live))
+            self._move_on(by_itself=False)
+            if self.live.is_over
+            else self._over(Pause(self.context, self.live))
         )
 
     def press(self, key: Press) -> Next | None:
         if found := self._controls.read(key):
             return self._command(*found, source=(key.code, key.pad))
-        return self._move_on() if key.code == "Enter" and self.live.record and not key.repeat else None
+        return self._move_on() if key.code == "Enter" and self.live.is_over and not key.repeat else None
 
     def release(self, code: str, pad: int | None) -> None:
         self._controls.let_go((code, pad))
 
     def control(self, command: str, down: bool) -> Next | None:
         if down and command in self._controls.commands:
+            self.context.outbox.buzzes = self.context.settings.buzz
             return self._command(self._own, command, source=command)
         self._controls.let_go(command)
         return None
 
     def touch(self, finger: int, phase: Touch, x: float, y: float) -> Next | None:
         if phase == "down":
-            self._gestures[finger] = Gesture(x, y, self.context.now)
+            self._gestures[finger] = Gesture(self.match.rules, x, y, self.context.now)
         elif gesture := self._gestures.get(finger) if phase == "move" else self._gestures.pop(finger, None):
             follow, pieces = {"move": gesture.move, "up": gesture.lift}.get(phase), self.session.game.pieces
-            for action in follow(x, y, self.context.now) if follow else ():
-                if self.session.game.pieces == pieces and (away := self._command(self._own, action, None)):
+            for action in (
+                follow(x, y, self.context.now) if follow and self._own in self.session.people else ()
+            ):
+                is_meant = self.phase is Phase.RUNNING and self.session.game.pieces == pieces
+                if is_meant and (away := self._hear(self._make(gesture, action))):
                     return away
         return None
+
+    def _make(self, gesture: Gesture, action: Action) -> list[Report]:
+        give, gesture.has_acted = self.match.slide if gesture.has_acted else self.match.tap, True
+        self.context.preferences.change(
+            "gestures", gestures.learnt(self.match.rules, self.context.settings.gestures, action)
+        )
+        return give(self._own, action)
 
     def _command(self, seat: int, command: str, source: object) -> Next | None:
         if command == "pause":
@@ -118,8 +133,8 @@ class Play(Screen):
             return self._retry()
         if seat not in self.session.people:
             return None
-        if self.phase is Phase.COUNTDOWN and command in ACTIONS:
-            self._controls.hold_ready(seat, ACTIONS[command], source)
+        if self.phase is Phase.COUNTDOWN:
+            self._controls.hold_ready(seat, command, source)
         if self.phase is not Phase.RUNNING:
             return None
         if command == "hint":
@@ -132,9 +147,9 @@ class Play(Screen):
 
     def _retry(self) -> Next | None:
         context, live = self.context, self.live
-        if live.record and live.is_shared:
+        if live.is_over and live.is_shared:
             return None  # The results are both players'.
-        if live.record or not live.is_precious:
+        if live.is_over or not live.is_precious:
             return retry(context, live)
         if context.now < self._retry_until:
             return self._over(retry_question(context, live)) if live.is_shared else retry(context, live)
@@ -175,7 +190,7 @@ class Play(Screen):
         if left <= 0:
             self.phase, self._until = Phase.RUNNING, self._until + GO_TIME
             self.context.outbox.play_sound("go")
-            return self._hear(self._controls.press_ready()) or self.tick(-left)
+            return self._hear(self._controls.press_ready(self._until - GO_TIME)) or self.tick(-left)
         if (left - 1) // BEAT != (left + elapsed - 1) // BEAT:
             self.context.outbox.play_sound("count")
         return None
@@ -206,18 +221,17 @@ class Play(Screen):
         self._let_go()
         is_won = self._round.winner in (self._own, *self.session.people)
         self.context.outbox.play_sound("win" if is_won else "lose")
-        if self.match.over and not self.live.record:
+        if self.match.over and not self.live.is_over:
             self.live.finish()
         self.live.save()
         return None
 
     def _move_on(self, by_itself: bool = True) -> Next | None:
-        if not self.live.record:
+        if not self.live.is_over:
             self._show_round()
             return self.enter()
-        self.live.wait_for_disk()
         late_keys = self._controls.codes if by_itself or self.live.is_shared else None
-        return Replace(Results(self.context, self.live.record, self.session), late_keys=late_keys)
+        return after_the_end(self.context, self.live, late_keys)
 
     def _over(self, screen: Screen) -> Next:
         """Open a page over the game. Of two players, one may not have seen it coming."""
@@ -259,15 +273,18 @@ class Play(Screen):
             hints=self._hints,
             controls=self._buttons,
             banner=self._banner(),
-            note=self._coach.advice(self.context.keys.key_for) or self._first_steps(),
+            note=self._coach.advice(self.context.keys.key_for)
+            or ("" if own.callout or own.danger else self._gesture_hint()),
         )
 
-    def _first_steps(self) -> str:
-        """Gestures have no labels, so a first game names them."""
-        is_new = self._is_first_game and self.session.game.pieces < 2
-        if is_new and self.context.keys.device == "touch" and self.match.rules.hard_drop:
-            return _("Drag to move, tap to turn, and flick down to drop.")
-        return ""
+    def _gesture_hint(self) -> str:
+        """One who plays with the buttons sees it only at the start of a game."""
+        settings = self.context.settings
+        is_wanted = settings.touch == "gestures" or self.session.game.pieces < HINTED_PIECES
+        is_playing = (
+            self.session.people and self.phase is not Phase.ENDING and self.context.keys.device == "touch"
+        )
+        return gestures.hint(self.match.rules, settings.gestures) if is_wanted and is_playing else ""
 
     def _banner(self) -> str:
         left, winner = self._until - self.context.now, self._round.winner

@@ -3,16 +3,18 @@
 from functools import partial
 
 from ...storage.history import Record, table_name
-from .. import texts, wording
+from .. import charts, measures, texts, wording
 from ..context import Context
 from ..navigation import Close, Next
 from ..page_screen import PageScreen
 from ..screen import Open
 from ..texts import _
 from ..view import Block, Heading, Item, Page, Paragraph, Stat, Tiles
-from .results import Results, leaderboard
+from .results import Results
 
 GAMES_LISTED = 20
+SPANS = (30, 100, 300, 1_000, 3_000, 10_000)
+MOST_POINTS = 100
 
 
 class Records(PageScreen):
@@ -20,7 +22,7 @@ class Records(PageScreen):
         super().__init__(context)
         self._table = next(iter(context.history.tables(context.settings.last_mode)), "")
         self._best_first = False
-        self._page_number = 0
+        self._page_number = self._graph = self._span = 0
         self._records: list[Record] = []
         self._tried: set[str] = set()
 
@@ -59,13 +61,40 @@ class Records(PageScreen):
         )
         body: list[Block] = [
             Item(name, value=f"{tables.index(table) + 1} / {len(tables)}", adjust=self._step_table),
-            leaderboard(history, table),
+            *self._charts(latest[0] if latest else None),
             Heading(_("All modes together")),
             Tiles(lifetime),
             Heading(_("Games")),
             *self._list(),
         ]
         return Page(_("Records"), tuple(body), style="report")
+
+    def _charts(self, latest: Record | None) -> list[Block]:
+        """Of the ranked games among so many of the latest, or among all."""
+        history, table = self.context.history, self._table
+        count = history.count(table)
+        spans = [*(span for span in SPANS if span < count), count]
+        span = spans[self._span % len(spans)]
+        records = [record for record in history.spread(table, span, MOST_POINTS) if record.ranked]
+        if latest is None or not history.best(table, 1):
+            return []
+        note = _("a sample of {count}", count=len(records)) if span > MOST_POINTS else ""
+        result = {"score": _("Score"), "time": _("Time"), "lines": _("Lines")}[latest.rank_by]
+        graphs = [charts.of_many_games(result, records, None, note)]
+        graphs += [
+            charts.of_many_games(_(m.label), records, m, note)
+            for m in (measures.PACE, measures.KEYS, measures.FINESSE)
+        ]
+        ranking = charts.top_five(
+            history, table, partial(wording.details, mode=self.context.modes.get(latest.mode))
+        )
+        board = charts.leaderboard(graphs, self._graph, partial(setattr, self, "_graph"), ranking)
+        words = _("All {count:,}", count=span) if span == count else _("Last {count:,}", count=span)
+        choice = Item(_("Games in the chart"), value=words, adjust=self._step_span)
+        return [board, choice] if len(spans) > 1 else [board]
+
+    def _step_span(self, step: int) -> None:
+        self._span += step
 
     def _tables(self) -> list[str]:
         """Those of the built-in modes come first, in the order of the menu."""
@@ -97,7 +126,9 @@ class Records(PageScreen):
         skip = page * GAMES_LISTED
         self._records = (history.best if best_first else history.recent)(table, GAMES_LISTED, skip)
         for place, record in enumerate(self._records, skip + 1):
-            items.append(self._game(record, record in best, place if best_first else None))
+            items.append(
+                self._game(record, record in best and record.result > 0, place if best_first else None)
+            )
         return items
 
     def _game(self, record: Record, is_best: bool, place: int | None) -> Item:

@@ -1,20 +1,21 @@
 """How a game went, and where it stands among the others."""
 
 from dataclasses import replace
+from functools import partial
 
 from ...errors import FangkuaiError
-from ...match.figures import Figures
 from ...match.recording import Recording
-from ...storage.history import History, Record
+from ...storage.history import Record
 from ...storage.session import Session
-from .. import starting, texts, wording
+from .. import charts, measures, starting, texts, wording
 from ..context import Context
 from ..keyboard import Press
+from ..measures import Played
 from ..navigation import Close, Next
 from ..page_screen import SavingScreen
 from ..screen import Open
-from ..texts import _
-from ..view import Block, Graph, Heading, Hint, Item, Leaderboard, Page, Paragraph, Ranking, Stat, Tiles, Tone
+from ..texts import _, plural
+from ..view import Block, Heading, Hint, Item, Leaderboard, Page, Paragraph, Tone
 from .confirm import Confirm
 from .name import NameEntry
 from .review import review_of
@@ -23,37 +24,8 @@ from .viewer import Viewer
 RECENT_GAMES = 30
 
 
-def leaderboard(history: History, table: str, mine: Record | None = None) -> Leaderboard:
-    best = history.best(table, 5)
-    rows = tuple((wording.player(record), wording.result(record), wording.details(record)) for record in best)
-    highlight = next((n for n, record in enumerate(best) if mine and record.id == mine.id), None)
-    recent = [record for record in reversed(history.recent(table, RECENT_GAMES)) if record.ranked]
-    return Leaderboard(_graph(recent), Ranking(_("Top five"), rows, highlight))
-
-
-def _graph(records: list[Record]) -> Graph:
-    title = _("Recent games")
-    if not records:
-        return Graph(title, (), ())
-    values, is_time = [record.result for record in records], records[0].rank_by == "time"
-    # Ticks fall on round numbers: whole seconds, or a power of ten near the spread.
-    grain = 1_000_000 if is_time else 10 ** max(0, len(str(max(values) - min(values) or max(values))) - 2)
-    low = min(values) // grain * grain if len(values) > 1 else 0
-    half = ((max(values) - low) // (2 * grain) + 1) * grain
-    ticks = (texts.clock(tick) if is_time else f"{tick:,}" for tick in (low, low + half, low + 2 * half))
-    return Graph(title, tuple((value - low) / (2 * half) for value in values), tuple(ticks))
-
-
-def _match_figures(figures: Figures, time: int) -> tuple[Stat, ...]:
-    finesse = [Stat(_("Finesse"), texts.percent(figures.finesse))] if figures.judged else []
-    return (
-        Stat(_("Sent"), f"{figures.sent:,}"),
-        Stat(_("Lines"), f"{figures.lines:,}"),
-        Stat(_("Time"), texts.clock(time)),
-        Stat(_("Pieces / s"), texts.rate(figures.pieces, time)),
-        *finesse,
-        Stat(_("Quads"), str(figures.fours)),
-    )
+def _compares(record: Record) -> bool:
+    return record.ranked or (record.winner is not None and not record.by_bot and record.is_complete)
 
 
 class Results(SavingScreen):
@@ -63,8 +35,19 @@ class Results(SavingScreen):
         super().__init__(context)
         self.record = context.history.completed(record)
         self.session = session
-        if session and record.ranked and context.history.rank(record)[0] == 1:
+        self._mode = context.modes.get(record.mode)
+        self._graph = 0
+        # Only those that went to their end, and with no help, compare.
+        self._earlier = [other for other in context.history.before(record, RECENT_GAMES) if _compares(other)]
+        if session and self._is_best:
             context.outbox.play_sound("best")
+        self.focus = len(self.page.items) - len(self.page.buttons)
+
+    @property
+    def _is_best(self) -> bool:
+        return (
+            self.record.ranked and self.record.result > 0 and self.context.history.rank(self.record)[0] == 1
+        )
 
     def build(self) -> Page:
         context, record, session = self.context, self.record, self.session
@@ -80,24 +63,22 @@ class Results(SavingScreen):
         title = _("Not finished") if unfinished else wording.result(record)
         if record.rank_by == "lines":
             title = wording.rows(record.result)
-        body: list[Block] = [Tiles(self._figures())]
+        kicker, body = wording.table(record, self._mode), self._figures()
         if record.players:
-            title, body = (
-                wording.score([player.wins for player in record.players]),
-                self._each_players_figures(),
-            )
+            title = wording.score([player.wins for player in record.players])
+            kicker += f" · {texts.clock(record.time)}"
         if session and self.status != "saved":
             saving = self.status == "saving"
             body.insert(0, Paragraph(_("Saving..."), "quiet") if saving else Paragraph(_("Not saved"), "bad"))
         if reason := self._why_unranked():
             body.append(Paragraph(reason))
-        if (others := leaderboard(context.history, record.table, record)).ranking.rows:
-            body.append(others)
+        if not record.players and ((board := self._leaderboard()).graph or board.ranking.rows):
+            body.append(board)
         return Page(
             title,
             tuple(body),
             tuple(buttons),
-            kicker=wording.table(record, context.modes.get(record.mode)),
+            kicker=kicker,
             badge=self._verdict(),
             style="report",
             has_back=False,
@@ -114,44 +95,60 @@ class Results(SavingScreen):
         was_drop_key = self.session and key.code == "Space"
         return None if was_drop_key else super().press(key)
 
-    def _each_players_figures(self) -> list[Block]:
+    def _figures(self) -> list[Block]:
         record, blocks = self.record, list[Block]()
-        for name, player in zip(wording.players(record), record.players, strict=True):
+        earlier = self._earlier if _compares(record) or record.fixed_seed else []
+        if not record.players:
+            return [measures.tiles(measures.of_a_game(record, self._mode), Played.of(record), earlier)]
+        for seat, (name, player) in enumerate(zip(wording.players(record), record.players, strict=True)):
             if figures := player.figures:
-                blocks += [Heading(name), Tiles(_match_figures(figures, record.time))]
+                own = earlier if seat == record.seat else []
+                blocks += [
+                    Heading(name),
+                    measures.tiles(measures.OF_A_MATCH, Played(figures, record.time), own),
+                ]
         return blocks
 
-    def _figures(self) -> tuple[Stat, ...]:
-        record, stats = self.record, self.record.stats
-        is_race_won = record.rank_by == "time" and record.won
-        figures = [
-            (not is_race_won and record.rank_by != "lines", _("Lines"), f"{stats.lines:,}"),
-            (is_race_won or record.rank_by == "lines", _("Pieces"), f"{stats.pieces:,}"),
-            (not is_race_won, _("Time"), texts.clock(record.time)),
-            (True, _("Pieces / s"), texts.rate(stats.pieces, record.time)),
-            (True, _("Keys / piece"), f"{stats.keys / max(1, stats.pieces):.1f}"),
-            (stats.judged, _("Finesse"), texts.percent(stats.finesse)),
-            (not stats.judged and record.rank_by == "score", _("Level"), str(record.level)),
-            (True, _("Quads"), str(stats.fours)),
-        ]
-        return tuple(Stat(label, value) for applies, label, value in figures if applies)
+    def _leaderboard(self) -> Leaderboard:
+        record, history = self.record, self.context.history
+        recent = [other for other in [record, *self._earlier][:RECENT_GAMES] if other.ranked]
+        title = plural("Last game", "Last {count} games", count=len(recent))
+        graphs = (charts.of_one_game(record, self._rival), charts.of_many_games(title, recent))
+        ranking = charts.top_five(history, record.table, partial(wording.details, mode=self._mode), record)
+        return charts.leaderboard(graphs, self._graph, partial(setattr, self, "_graph"), ranking)
+
+    @property
+    def _rival(self) -> Record | None:
+        """The best of the other games."""
+        return next(
+            (
+                other
+                for other in self.context.history.best(self.record.table, 2)
+                if other.id != self.record.id
+            ),
+            None,
+        )
 
     def _verdict(self) -> tuple[str, Tone]:
-        record = self.record
-        if record.players and not record.ranked:
-            return wording.outcome(record), "quiet"
+        record, rival = self.record, self._rival
         if not record.ranked:
-            return _("Not ranked"), "quiet"
+            return wording.outcome(record) if record.players else _("Not ranked"), "quiet"
+        gap = wording.difference(record, rival) if rival and rival.result != record.result else ""
+        if self._is_best and self.session:
+            return _("New best, by {gap}", gap=gap) if gap else _("New best"), "accent"
+        if self._is_best:
+            return _("Best, by {gap}", gap=gap) if gap else _("Best"), "accent"
         place, total = self.context.history.rank(record)
-        others = [other for other in self.context.history.best(record.table, 2) if other.id != record.id]
-        gap = f"  {wording.difference(record, others[0])}" if others else ""
-        if place == 1:
-            return (_("New best") if self.session else _("Best")) + gap, "accent"
-        return _("No. {place} of {total}", place=place, total=total) + gap, "quiet"
+        words = _("No. {place} of {total}, {gap} behind the best") if gap else _("No. {place} of {total}")
+        return words.format(place=place, total=total, gap=gap), "quiet"
 
     def _why_unranked(self) -> str:
         record = self.record
-        if record.ranked or record.players or (record.rank_by == "time" and not record.won):
+        if record.ranked or (record.rank_by == "time" and not record.won):
+            return ""
+        if record.fixed_seed:
+            return _("Games with a chosen seed are kept, but not ranked.")
+        if record.players:
             return ""
         if record.by_bot:
             return _("The bot played this game.")

@@ -45,6 +45,7 @@ def _item(context: Context, name: str) -> Item:
 
     item = Item(_(offer.label), value=offer.show(value), detail=_(offer.detail), adjust=adjust)
     if offer.slider:
+        item.arrows = last > 50
         item.fraction, item.slide = (
             place / last,
             lambda fraction: context.preferences.change(name, values[round(fraction * last)]),

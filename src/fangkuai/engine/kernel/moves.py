@@ -143,8 +143,10 @@ def spin(s: State, t: Tables) -> int:
     return field.spin(s.bits, t, t.orientations[s.orientation], s.x, s.y, s.arrival)
 
 
-def locks_out(t: Tables, index: int, y: int) -> bool:
-    """Whether locking an orientation at this row ends the game."""
+def locks_out(t: Tables, index: int, y: int, lines: int) -> bool:
+    """Whether locking an orientation at this row, with so many rows cleared, ends the game."""
+    if lines and t.clear_saves:
+        return False
     if t.lock_out == ALL_CELLS:
         return y >= t.height
     return t.lock_out == ANY_CELL and y + t.orientations[index].height > t.height
@@ -172,5 +174,5 @@ def lock(s: State, t: Tables, spun: int) -> tuple[Bits, int, int, bool]:
         s.score += points
         s.attack += attack
         s.level = scoring.level_at(t, s.start_level, s.lines, s.score)
-    s.over = locks_out(t, s.orientation, s.y)
+    s.over = locks_out(t, s.orientation, s.y, lines)
     return full, points, attack, chained

@@ -94,6 +94,7 @@ class Tables:
     lock_resets: int
     counts_resets: bool
     lock_out: int
+    clear_saves: bool
     goal_lines: int
     level_up: int
     level_step: int

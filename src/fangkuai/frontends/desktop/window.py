@@ -2,7 +2,9 @@
 
 import locale
 import math
+import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pygame
@@ -26,6 +28,7 @@ TILT, LEVEL = 20_000, 12_000
 LONGEST_SLEEP = 1_000_000
 """Python hears of a Ctrl-C only between sleeps."""
 REST_AFTER = 2_500_000
+RESTING_POLL = 30_000
 UNSEEN_DRIVERS = ("offscreen", "dummy")
 
 
@@ -112,9 +115,12 @@ class Window:
         wait = self.stage.wait
         until = float("inf") if wait is None else woke + (wait or FRAME)
         while not (events := pygame.event.get()) and (left := until - microseconds()) > 0:
-            if microseconds() - woke > REST_AFTER:
+            if is_resting := microseconds() - woke > REST_AFTER:
                 self._speaker.rest()
-            wait_for_input(math.ceil(min(left, LONGEST_SLEEP) / 1000))
+            if is_resting and self._pads:  # With a pad, SDL's own wait looks at it each millisecond.
+                time.sleep(min(left, RESTING_POLL) / 1e6)
+            else:
+                wait_for_input(math.ceil(min(left, LONGEST_SLEEP) / 1000))
         return events
 
     def handle(self, event: pygame.Event) -> None:
@@ -125,6 +131,8 @@ class Window:
                 app.key(code, event.type == pygame.KEYDOWN, chord=bool(chord))
             case pygame.TEXTINPUT:
                 app.type(event.text)
+            case pygame.TEXTEDITING:
+                app.type("", composing=event.text)
             case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if not event.touch:
                 if event.type == pygame.MOUSEMOTION or event.button == pygame.BUTTON_LEFT:
                     x, y = event.pos
@@ -149,6 +157,7 @@ class Window:
                     if controller.is_controller(n)
                 }
             case pygame.CONTROLLERDEVICEREMOVED:
+                self._pads = {n: pad for n, pad in self._pads.items() if pad.attached()}
                 app.suspend("focus", True)  # It lets go of the pad's keys, and any other input lifts it.
             case pygame.WINDOWFOCUSLOST | pygame.WINDOWFOCUSGAINED:
                 app.suspend("focus", event.type == pygame.WINDOWFOCUSLOST)
@@ -187,11 +196,14 @@ _PHASES: dict[int, Touch] = {
 
 
 def _open_window(size: tuple[int, int]) -> pygame.Window:
+    create = partial(pygame.Window, "Fangkuai", size, resizable=True, allow_high_dpi=True)
+    if pygame.display.get_driver() != "x11":
+        return create()
     # In a UTF-8 locale SDL gives the title a type that X11's own tools and older window managers cannot read.
     language = locale.setlocale(locale.LC_CTYPE)
     locale.setlocale(locale.LC_CTYPE, "C")
     try:
-        return pygame.Window("Fangkuai", size, resizable=True, allow_high_dpi=True)
+        return create()
     finally:
         locale.setlocale(locale.LC_CTYPE, language)
 

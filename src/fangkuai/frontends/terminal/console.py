@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
 import blessed
 import jinxed  # type: ignore[import-untyped]
@@ -122,7 +123,8 @@ class Console:
     def _wait(self, timeout: float | None) -> bool:
         if sys.platform == "win32":
             self._measure()
-            return self._terminal.kbhit(WINDOWS_POLL if timeout is None else min(timeout, WINDOWS_POLL))
+            has_key = self._terminal.kbhit(WINDOWS_POLL if timeout is None else min(timeout, WINDOWS_POLL))
+            return has_key and has_character(jinxed.win32.ConsoleInput(self._input.fileno()))
         ready = select.select([self._input.fileno(), self._alarm], [], [], timeout)[0]
         if self._alarm in ready:
             os.read(self._alarm, 4096)
@@ -135,6 +137,14 @@ class Console:
 
     def _note(self, number: int, _frame: object) -> None:
         self.signals.add(signal.Signals(number).name)
+
+
+def has_character(windows_input: Any) -> bool:
+    """A bare Shift is a key with no character, and a read would wait for one. It is taken out."""
+    if windows_input.peek().Event.KeyEvent.uChar not in ("", "\0"):
+        return True
+    windows_input.read()
+    return False
 
 
 def _count_colors(kind: str) -> int:

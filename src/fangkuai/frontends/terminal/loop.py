@@ -23,6 +23,7 @@ SIGNAL_KEYS = {"c": "SIGINT", "z": "SIGTSTP", "l": "SIGWINCH"}
 class TerminalHost(NativeHost):
     abilities = frozenset({"quit"})
     clock_step = 1_000_000
+    confirms_copying = False
 
     def __init__(self, store: Store, write: Callable[[str], None]) -> None:
         super().__init__(store)
@@ -158,5 +159,8 @@ def run(store: Store, begin: Callable[[App], object]) -> None:
             Loop(app, host, console).run()
         finally:
             app.close()
+            store.flush(
+                STOPPING_SECONDS
+            )  # A hang-up often comes twice, and the second must not cut this short.
     for name in console.signals.intersection(ENDINGS):
         raise SystemExit(128 + getattr(signal, name, 0))

@@ -17,7 +17,7 @@ from .archives import digest, python_archives
 
 Site = dict[str, bytes]
 STATIC = Path(__file__).with_name("static")
-MEDIA = ("fonts/*.ttf", "fonts/OFL.txt", "sounds/*.ogg", "icons/*.png")
+MEDIA = ("fonts/*.ttf", "fonts/OFL.txt", "sounds/*.mp3", "icons/*.png")
 LARGEST_FILE = 2**30
 """That a page opens. It holds the whole of it in memory."""
 TITLE = "Fangkuai 方块"
@@ -42,7 +42,7 @@ def build() -> Site:
     site["manifest.webmanifest"] = _manifest(folders["media"])
     site["NOTICE.txt"] = _filled("NOTICE.txt", version=runtime.VERSION, **folders)
     name = digest(site | {name: (STATIC / name).read_bytes() for name in ("index.html", "sw.js")})
-    page = _page(name, site, folders, [name for name in groups["media"] if name.endswith(".ogg")])
+    page = _page(name, site, folders, [name for name in groups["media"] if name.endswith(".mp3")])
     offline = {"name": name, "files": ["./", *site]}
     worker = f"const BUILD = {json.dumps(offline)};\n".encode() + (STATIC / "sw.js").read_bytes()
     return site | {"index.html": page, "sw.js": worker}

@@ -20,7 +20,7 @@ from .canvas import Canvas, width, wrap
 from .items import MARGIN
 from .style import CellStyle
 
-STANDINGS_HEIGHT = 6
+BOARD_HEIGHT = 6
 _BRAILLE_DOTS = ((1, 2, 4, 64), (8, 16, 32, 128))
 
 
@@ -37,7 +37,7 @@ def draw(style: CellStyle, block: Block, wide: int, focused: bool) -> Canvas:
         case Tiles():
             return _tiles(style, block, wide)
         case Leaderboard():
-            return _leaderboard(style, block, wide)
+            return _leaderboard(style, block, wide, focused)
         case KeyList():
             return _keys(style, block, wide)
         case TextField():
@@ -63,50 +63,71 @@ def _card(style: CellStyle, card: Card, wide: int) -> Canvas:
 
 def _tiles(style: CellStyle, tiles: Tiles, wide: int) -> Canvas:
     """In as few rows as their words allow."""
-    sizes = [max(width(stat.label), width(stat.value)) + 3 for stat in tiles.stats]
+    sizes = [
+        max(width(stat.label), width(stat.value) + (width(stat.change[0]) + 1 if stat.change else 0)) + 3
+        for stat in tiles.stats
+    ]
     rows = 1 if sum(sizes) <= wide + 1 else -(-len(sizes) // max(1, (wide + 1) // max(sizes)))
     across = -(-len(sizes) // rows)
     sizes = sizes if rows == 1 else [max(sizes)] * across
     spare = wide + 1 - sum(sizes)
     sizes = [size + (spare + number) // across for number, size in enumerate(sizes)]
-    canvas = style.canvas(wide, 3 * rows - 1)
+    canvas = style.canvas(wide, 3 * rows - 1 + bool(tiles.note))
+    canvas.write(wide, canvas.height - 1, tiles.note, style.ink("quiet"), wide, 1)
     for number, stat in enumerate(tiles.stats):
         row, column = divmod(number, across)
         tile = style.canvas(sizes[column] - 1, 2, style.panel)
         tile.write(1, 0, stat.label.upper(), style.ink("quiet", style.panel))
-        tile.write(1, 1, stat.value, style.ink(stat.tone, style.panel, bold=True))
+        used = tile.write(1, 1, stat.value, style.ink(stat.tone, style.panel, bold=True))
+        if stat.change:
+            tile.write(used + 2, 1, stat.change[0], style.ink(stat.change[1], style.panel))
         canvas.paste(sum(sizes[:column]), 3 * row, tile)
     return canvas
 
 
-def _leaderboard(style: CellStyle, standings: Leaderboard, wide: int) -> Canvas:
-    beside = wide >= 60
-    graph = _graph(style, standings.graph, wide * 2 // 5 if beside else wide)
-    ranking = _ranking(style, standings.ranking, wide - graph.width - 1 if beside else wide)
-    canvas = style.canvas(wide, STANDINGS_HEIGHT if beside else 2 * STANDINGS_HEIGHT + 1)
-    canvas.paste(0, canvas.height - graph.height, graph)
-    canvas.paste(wide - ranking.width, 0, ranking)
+def _leaderboard(style: CellStyle, board: Leaderboard, wide: int, focused: bool) -> Canvas:
+    if board.graph is None:
+        return _ranking(style, board.ranking, wide)
+    beside = wide >= 60 and bool(board.ranking.rows)
+    graph = _graph(style, board.graph, wide * 11 // 20 if beside else wide, bool(board.tabs), focused)
+    if not board.ranking.rows:
+        return graph
+    ranking = _ranking(style, board.ranking, wide - graph.width - 1 if beside else wide)
+    canvas = style.canvas(wide, BOARD_HEIGHT if beside else 2 * BOARD_HEIGHT + 1)
+    canvas.paste(0, 0, graph)
+    canvas.paste(wide - ranking.width, canvas.height - ranking.height, ranking)
     return canvas
 
 
-def _titled(style: CellStyle, title: str, wide: int) -> Canvas:
-    canvas = style.canvas(wide, STANDINGS_HEIGHT, style.panel)
-    canvas.write(1, 0, title.upper(), style.ink("quiet", style.panel), wide - 2)
+def _graph(style: CellStyle, graph: Graph, wide: int, has_tabs: bool, focused: bool) -> Canvas:
+    canvas, title = (
+        style.canvas(wide, BOARD_HEIGHT, style.panel),
+        f"‹ {graph.title} ›" if has_tabs else graph.title.upper(),
+    )
+    used = canvas.write(1, 0, title, style.focus if focused else style.ink("quiet", style.panel), wide - 2)
+    if used + width(graph.note) + 4 <= wide:
+        canvas.write(wide - 1, 0, graph.note, style.ink("quiet", style.panel), align=1)
+    return (_bars if graph.bars else _line)(style, graph, canvas)
+
+
+def _bars(style: CellStyle, graph: Graph, canvas: Canvas) -> Canvas:
+    for y, (label, value, share, change) in enumerate(graph.bars, 1):
+        canvas.write(7, y, label, style.ink("quiet", style.panel), align=1)
+        canvas.fill(8, y, max(1, round((canvas.width - 24) * share)), 1, style.ink("graph", style.panel), "■")
+        canvas.write(canvas.width - 7, y, value, style.ink("text", style.panel), align=1)
+        if change:
+            canvas.write(canvas.width - 1, y, change[0], style.ink(change[1], style.panel), align=1)
     return canvas
 
 
-def _graph(style: CellStyle, graph: Graph, wide: int) -> Canvas:
-    """A line of Braille dots, which are two across and four down in a character."""
-    canvas, high = _titled(style, graph.title, wide), STANDINGS_HEIGHT - 1
+def _line(style: CellStyle, graph: Graph, canvas: Canvas) -> Canvas:
+    """Of Braille dots, which are two across and four down in a character."""
+    wide, high = canvas.width, BOARD_HEIGHT - 1
     left = max(map(width, graph.ticks), default=0) + 2
     for number, tick in enumerate(graph.ticks):
         y = high - round(number * (high - 1) / max(1, len(graph.ticks) - 1))
         canvas.write(left - 1, y, tick, style.ink("quiet", style.panel), align=1)
-    across, last = 2 * (wide - left - 1) - 1, len(graph.points) - 1
-    dots = [
-        (across * (number / last if last else 0.5), 1.5 + (1 - point) * 4 * (high - 1))
-        for number, point in enumerate(graph.points)
-    ]
+    dots = [((2 * (wide - left - 1) - 1) * x, 1.5 + (1 - y) * 4 * (high - 1)) for x, y in graph.points]
     cells: dict[tuple[int, int], int] = {}
     for (x0, y0), (x1, y1) in pairwise(dots):
         steps = int(max(x1 - x0, abs(y1 - y0))) + 1
@@ -121,7 +142,8 @@ def _graph(style: CellStyle, graph: Graph, wide: int) -> Canvas:
 
 
 def _ranking(style: CellStyle, ranking: Ranking, wide: int) -> Canvas:
-    canvas = _titled(style, ranking.title, wide)
+    canvas = style.canvas(wide, BOARD_HEIGHT, style.panel)
+    canvas.write(1, 0, ranking.title.upper(), style.ink("quiet", style.panel), wide - 2)
     names, results, details = (max((width(row[n]) for row in ranking.rows), default=0) for n in range(3))
     right = wide - 1 - (details + 2 if 7 + min(names, 8) + results + details < wide else 0)
     for number, (name, result, detail) in enumerate(ranking.rows):
@@ -154,5 +176,5 @@ def _entry(style: CellStyle, entry: TextField, wide: int) -> Canvas:
     canvas = style.canvas(wide, 2, style.panel)
     used = canvas.write(MARGIN, 0, entry.text, style.ink("text", style.panel, bold=True), wide - MARGIN - 1)
     canvas.fill(MARGIN, 1, wide - 2 * MARGIN, 1, style.ink("accent", style.panel), "─")
-    canvas.cursor = (MARGIN + used, 0)
+    canvas.cursor = (MARGIN + min(used, width(entry.text[: entry.caret])), 0)
     return canvas

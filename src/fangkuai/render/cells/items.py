@@ -25,10 +25,11 @@ def row(style: CellStyle, item: Item, wide: int, focused: bool) -> Canvas:
     left, right = MARGIN + (ICON if item.icon else 2 if item.tone else 0), wide - MARGIN
     value = f"‹ {item.value} ›" if item.adjust and item.fraction is None else item.value
     value = f"{value} ›".lstrip() if item.leads_on else value
+    value, detail = ("", value) if item.half else (value, item.detail)
     value_room = max(9, width(value)) if item.fraction is not None and value else width(value)
     beside = bool(value) and not item.marks and right - left - width(item.label) - value_room > SLIDER + 1
-    details = wrap(item.detail, right - left)
-    canvas = style.canvas(wide, 1 + len(details) + (item.fraction is not None and not beside))
+    details = wrap(detail, right - left)[: 1 if item.half else None]
+    canvas = style.canvas(wide, 1 + max(item.half, len(details)) + (item.fraction is not None and not beside))
     canvas.fill(0, 0, wide, canvas.height, ink("text"))
     if item.icon:
         _icon(style, canvas, item, focused)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...app.frame import Extent
 from ...app.themes import SPARE_COLORS
-from ...app.view import Block, Card, Heading, Item, Leaderboard, Page, TextField, Tiles, View
+from ...app.view import Block, Card, Heading, Item, Leaderboard, Page, TextField, Tiles, View, item_of
 from . import blocks, items, lettering
 from .canvas import Canvas, width
 from .items import MARGIN
@@ -41,7 +41,9 @@ def lay_out(style: CellStyle, page: Page, focus: int, wide: int, high: int) -> P
     body, spans = _body(style, page, focused, wide, room)
     shown = min(room, body.height)
     pinned = _pinned(page, spans, room) if body.height > room else 0
-    start, end = spans[page.body.index(focused)] if focused else (-1, -1)
+    start, end = next(
+        (span for row, span in zip(page.rows, spans, strict=True) if focused in map(item_of, row)), (-1, -1)
+    )
     span = (start - 1 - pinned, end + 1 - pinned) if focused and (focus == 0 or start >= pinned) else None
     return Parts(
         head, body, foot, shown, pinned, Extent(room - pinned, body.height - shown, ROWS_A_STEP, span)
@@ -108,19 +110,29 @@ def _body(
     style: CellStyle, page: Page, focused: Item | None, wide: int, room: int
 ) -> tuple[Canvas, list[tuple[int, int]]]:
     """With the first row of each block and the row after its last. Plain rows close up to save scrolling."""
-    parts = [_draw_block(style, block, wide, block is focused) for block in page.body]
+    parts, firsts = [_row(style, row, wide, focused) for row in page.rows], [row[0] for row in page.rows]
     crowded = sum(part.height + 1 for part in parts) + 1 > room
-    gaps = [1, *(_gap(*pair, crowded) for pair in pairwise(page.body)), 1]
+    gaps = [1, *(_gap(*pair, crowded) for pair in pairwise(firsts)), 1]
     ends = list(accumulate(part.height + gap for part, gap in zip(parts, gaps, strict=False)))
     spans = [(end - part.height, end) for part, end in zip(parts, ends, strict=True)]
     canvas = style.canvas(wide, max(ends, default=0) + 1)
-    for number, (block, part, (y, _end)) in enumerate(zip(page.body, parts, spans, strict=True)):
-        if block is focused and gaps[number] and gaps[number + 1]:
-            style.pad(canvas, 0, y, wide, part.height, style.theme.highlight)
-        elif _is_panel(block) and style.has_shades:
+    for number, (row, part, (y, _end)) in enumerate(zip(page.rows, parts, spans, strict=True)):
+        if focused and focused in row and gaps[number] and gaps[number + 1]:
+            step = wide // (1 + focused.half)
+            style.pad(canvas, row.index(focused) * step, y, step, part.height, style.theme.highlight)
+        elif _is_panel(row[0]) and style.has_shades:
             _pad_panel(style, canvas, y, part)
         canvas.paste(0, y, part)
     return canvas, spans
+
+
+def _row(style: CellStyle, row: tuple[Block, ...], wide: int, focused: Item | None) -> Canvas:
+    if not (isinstance(row[0], Item) and row[0].half):
+        return _draw_block(style, row[0], wide, focused is not None and item_of(row[0]) is focused)
+    canvas = style.canvas(wide, 2)
+    for number, block in enumerate(row):
+        canvas.paste(number * (wide // 2), 0, _draw_block(style, block, wide // 2, block is focused))
+    return canvas
 
 
 def _is_panel(block: Block) -> bool:
@@ -143,5 +155,5 @@ def _gap(above: Block, below: Block, crowded: bool) -> int:
 
 def _pinned(page: Page, spans: list[tuple[int, int]], room: int) -> int:
     """In a study, the rows that stay while the list under them scrolls."""
-    words = [end for block, (_, end) in zip(page.body, spans, strict=True) if not isinstance(block, Item)]
+    words = [end for row, (_, end) in zip(page.rows, spans, strict=True) if not isinstance(row[0], Item)]
     return words[-1] + 1 if page.style == "study" and words and words[-1] + 4 <= room else 0

@@ -161,7 +161,7 @@ def _foot(style: CellStyle, note: str, hints: tuple[Hint, ...], wide: int) -> Ca
     """As many hints as fit."""
     line = style.canvas(wide, 1)
     x = line.write(0, 0, note, style.ink("accent", bold=True)) + 2 if note else 0
-    for keys, label in hints:
+    for keys, label, _button in hints:
         if x + width(keys) + width(label) + 3 > wide:
             break
         x += style.chip(line, x, 0, keys, "quiet") + 1

@@ -13,7 +13,7 @@ from .canvas import Canvas, Character, Size
 from .colors import BOLD, FAINT, FILLED, TRUE_COLOR, UNDERLINED
 from .style import CellStyle
 
-TileUse = Literal["empty", "grid", "ghost", "outline", "garbage", "stack", "piece", "flash"]
+TileUse = Literal["empty", "grid", "ghost", "outline", "warning", "garbage", "stack", "piece", "flash"]
 MARKS = ("==", "<>", "//", "()", "\\\\", "++", "><", "##", "~~")
 """Those of the colour-blind theme."""
 _SOLID = ("garbage", "stack", "piece", "flash")
@@ -27,7 +27,7 @@ _PLAIN: dict[TileUse, tuple[str, int]] = {
     "flash": ("██", 0),
 }
 """The characters that tell the kinds apart without colour."""
-_PLAIN_HALVES = {"ghost": " ⠛⣤⣿", "outline": " °o8"}
+_PLAIN_HALVES = {"ghost": " ⠛⣤⣿", "outline": " °o8", "warning": " '.:"}
 
 
 class CellTile(NamedTuple):
@@ -55,6 +55,8 @@ def block(style: CellStyle, tile: CellTile, scale: int) -> list[list[Character]]
     """The rows of characters of a tile at scale 1 or more."""
     kind, color, ground, mark = tile
     inner = 2 * scale - 1
+    if kind == "warning":
+        return [[(glyph, (color, ground, BOLD)) for glyph in "><" * scale] for _ in range(scale)]
     if kind == "outline":
         frame = [
             f"╭{'─' * (inner - 1)}╮",
@@ -88,7 +90,7 @@ def halves(style: CellStyle, upper: CellTile, lower: CellTile) -> Character:
         return " " if top == bottom else "▄", (bottom, top, 0)
     if style.depth and upper.kind in _SOLID and lower.kind in _SOLID:
         return "▄", (lower.color, upper.color, 0)
-    for kinds in (_SOLID, ("outline",), ("ghost",)):
+    for kinds in (_SOLID, ("outline",), ("ghost",), ("warning",)):
         if shown := [tile for tile in (upper, lower) if tile.kind in kinds]:
             glyph = _PLAIN_HALVES.get(kinds[0], " ▀▄█")[(upper.kind in kinds) + 2 * (lower.kind in kinds)]
             at_rest = all(tile.kind in ("stack", "garbage") for tile in shown)
@@ -99,7 +101,7 @@ def halves(style: CellStyle, upper: CellTile, lower: CellTile) -> Character:
 def _flat(tile: CellTile) -> str:
     if tile.kind == "flash":
         return mix(tile.color, "#FFFFFF", 0.6)
-    share = {"ghost": 0.38, "outline": 0.6}.get(tile.kind)
+    share = {"ghost": 0.38, "outline": 0.6, "warning": 0.45}.get(tile.kind)
     return mix(tile.ground, tile.color, share) if share else tile.color
 
 

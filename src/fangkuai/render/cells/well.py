@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ...app.themes import mix, palette
+from ...app.themes import lightness, mix, palette
 from ...app.view import Field
 from ...engine.board import GARBAGE, Cell
 from ...modes import Rules
@@ -62,6 +62,11 @@ class WellPainter:
     def draw_moving(self, canvas: Canvas, field: Field, flash: tuple[Cell, ...]) -> None:
         """The piece, and all else that comes and goes over the stack."""
         over: dict[Cell, CellTile] = {}
+        if field.warning:
+            over |= {
+                cell: self._empty(*cell)._replace(kind="warning", color=self.style.theme.bad)
+                for cell in field.warning.cells
+            }
         if field.ghost and field.piece:
             over |= dict.fromkeys(field.ghost.cells, self._tile(field.ghost.code, "ghost"))
         rows = field.board.rows if flash or not self.scale else []
@@ -72,7 +77,7 @@ class WellPainter:
                 target.cells, CellTile("outline", self.style.theme.tone(tone), self._colors.well)
             )
         if field.piece and field.piece not in dict(field.outlines):  # A review outlines the piece itself.
-            over |= dict.fromkeys(field.piece.cells, self._tile(field.piece.code, "piece"))
+            over |= {(x, y): self._piece_tile(field.piece.code, y) for x, y in field.piece.cells}
         self._draw(canvas, over, rows)
 
     def draw_words(self, canvas: Canvas, y: int, text: str, tone: str) -> None:
@@ -104,6 +109,12 @@ class WellPainter:
         if style.grid and (x + y) % 2:
             return CellTile("grid", mix(colors.well, colors.grid, 0.55), colors.well)
         return CellTile("empty", colors.well, colors.well)
+
+    def _piece_tile(self, code: int, y: int) -> CellTile:
+        """Above the well, a colour that would be lost against the ground gives way to the well's own."""
+        tile = self._tile(code, "piece")
+        is_lost = abs(lightness(tile.color) - lightness(self.style.theme.ground)) < 0.15
+        return tile._replace(color=self._colors.well) if y >= self.rules.height and is_lost else tile
 
     def _make_tile(self, code: int, kind: tiles.TileUse) -> CellTile:
         return tiles.tile_of(self.style, self.rules, code, kind, self._colors.well)

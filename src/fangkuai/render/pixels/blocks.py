@@ -2,14 +2,15 @@
 
 import math
 
-from ...app.view import Card, Graph, Heading, KeyList, Leaderboard, Paragraph, Ranking, TextField, Tiles
+from ...app.view import Card, Heading, KeyList, Paragraph, TextField, Tiles
+from . import icons
 from .chrome import keycap
-from .ops import Box, Rect, box, faded
+from .ops import Box, Rect, box
 from .pen import Pen
 
 GAP, PAD = 9, 15
 """Units."""
-Passive = Heading | Paragraph | Card | Tiles | Leaderboard | KeyList | TextField
+Passive = Heading | Paragraph | Card | Tiles | KeyList | TextField
 
 
 def draw(pen: Pen, block: Passive, x: float, y: float, wide: float) -> float:
@@ -25,19 +26,25 @@ def draw(pen: Pen, block: Passive, x: float, y: float, wide: float) -> float:
             return _card(pen, block, x, y, wide)
         case Tiles():
             return _tiles(pen, block, x, y, wide)
-        case Leaderboard():
-            return _leaderboard(pen, block, x, y, wide)
         case KeyList():
             return _keys(pen, block, x, y, wide)
-        case TextField(text):
-            area = box(x, y, wide, 54 * pen.u)
-            pen.rect(area, pen.theme.well, 11)
-            pen.rect(area, pen.theme.quiet, 11, 1.5)
-            used = pen.text(text, x + PAD * pen.u, y + area.h / 2, 22, pen.theme.text, room=wide - 36 * pen.u)
-            pen.rect(
-                box(x + (PAD + 2) * pen.u + used, y + 14 * pen.u, 2 * pen.u, 26 * pen.u), pen.theme.accent
-            )
-            return area.h
+        case TextField():
+            return _text_field(pen, block, box(x, y, wide, 54 * pen.u))
+
+
+def _text_field(pen: Pen, field: TextField, area: Box) -> float:
+    u, (text, caret, composing), left = pen.u, field, area.x + PAD * pen.u
+    pen.rect(area, pen.theme.well, 11)
+    pen.rect(area, pen.theme.quiet, 11, 1.5)
+    shown = text[:caret] + composing + text[caret:]
+    used = pen.text(shown, left, area.y + area.h / 2, 22, pen.theme.text, room=area.w - 36 * u)
+    start, end = (
+        used * pen.width(shown[:n], 22) / (pen.width(shown, 22) or 1) for n in (caret, caret + len(composing))
+    )
+    if composing:
+        pen.rect(box(left + start, area.y + 41 * u, end - start, 2 * u), pen.theme.quiet)
+    pen.rect(box(left + end, area.y + 14 * u, 2 * u, 26 * u), pen.theme.accent)
+    return area.h
 
 
 def badge(pen: Pen, text: str, tone: str, x: float, middle: float, size: float, room: float) -> float:
@@ -59,7 +66,7 @@ def _card(pen: Pen, card: Card, x: float, y: float, wide: float) -> float:
 def _tiles(pen: Pen, tiles: Tiles, x: float, y: float, wide: float) -> float:
     u, count = pen.u, len(tiles.stats)
     lines = math.ceil(count / max(1, int(wide / max(104 * u, pen.pixels(11.5) * 8.6))))
-    columns, high = math.ceil(count / lines), max(64 * u, pen.pixels(12) * 3.6)
+    columns, high = math.ceil(count / lines), max((56 if pen.style.short else 64) * u, pen.pixels(12) * 3.6)
     for number, stat in enumerate(tiles.stats):
         line, column = divmod(number, columns)
         step = (wide + GAP * u) / min(columns, count - line * columns)
@@ -67,72 +74,16 @@ def _tiles(pen: Pen, tiles: Tiles, x: float, y: float, wide: float) -> float:
         pen.rect(area, pen.theme.panel, 12)
         left, room = area.x + 12 * u, area.w - 18 * u
         pen.text(stat.label.upper(), left, area.y + high * 0.28, 11.5, pen.theme.quiet, True, room=room)
+        if stat.change:
+            words, tone = stat.change
+            room -= (
+                pen.text(words, area.right - 8 * u, area.y + high * 0.7, 11.5, pen.theme.tone(tone), True, 1)
+                + 8 * u
+            )
         pen.text(stat.value, left, area.y + high * 0.64, 26, pen.theme.text, True, room=room)
-    return lines * (high + GAP * u) - GAP * u
-
-
-def _leaderboard(pen: Pen, standings: Leaderboard, x: float, y: float, wide: float) -> float:
-    u = pen.u
-    row = max(36 * u, pen.pixels(15) * 1.35 + pen.pixels(11) * 1.35)
-    if wide > 560 * u:
-        high, split = 42 * u + 5 * row, wide * 0.52
-        _graph(pen, standings.graph, box(x, y, split, high))
-        _ranking(pen, standings.ranking, box(x + split + GAP * u, y, wide - split - GAP * u, high), row)
-        return high
-    high = 42 * u + max(1, len(standings.ranking.rows)) * row
-    _ranking(pen, standings.ranking, box(x, y, wide, high), row)
-    _graph(pen, standings.graph, box(x, y + high + GAP * u, wide, 150 * u))
-    return high + (GAP + 150) * u
-
-
-def _panel(pen: Pen, title: str, area: Box, is_empty: bool) -> None:
-    pen.rect(area, pen.theme.panel, 12)
-    pen.text(title.upper(), area.x + PAD * pen.u, area.y + 19 * pen.u, 11.5, pen.theme.quiet, True)
-    if is_empty:
-        pen.text("–", area.x + area.w / 2, area.y + area.h / 2 + 10 * pen.u, 20, pen.theme.quiet, align=0.5)
-
-
-def _graph(pen: Pen, graph: Graph, area: Box) -> None:
-    u, theme = pen.u, pen.theme
-    _panel(pen, graph.title, area, not graph.points)
-    if not graph.points:
-        return
-    labels = max(pen.width(tick, 11.5) for tick in graph.ticks)
-    plot = area.inset((PAD + 10) * u + labels, 48 * u, 22 * u, 22 * u)
-    for number, tick in enumerate(graph.ticks):
-        y = plot.bottom - plot.h * number / (len(graph.ticks) - 1)
-        pen.text(tick, area.x + PAD * u, y, 11.5, theme.quiet)
-        pen.rect(box(plot.x, y, plot.w, 1), faded(theme.frame, 0.7))
-    last = len(graph.points) - 1
-    points = [
-        (plot.x + plot.w * (n / last if last else 0.5), plot.bottom - plot.h * p)
-        for n, p in enumerate(graph.points)
-    ]
-    if last:
-        pen.polygon(points, theme.graph, 2)
-    pen.dot(*points[-1], 5, theme.highlight)
-
-
-def _ranking(pen: Pen, ranking: Ranking, area: Box, row: float) -> None:
-    u, theme = pen.u, pen.theme
-    _panel(pen, ranking.title, area, not ranking.rows)
-    for number, (name, result, details) in enumerate(ranking.rows):
-        top, mine = area.y + 35 * u + number * row, number == ranking.highlight
-        if mine:
-            pen.rect(box(area.x + 7 * u, top, area.w - 14 * u, row), faded(theme.highlight, 0.16), 8)
-        pen.text(
-            str(number + 1),
-            area.x + 23 * u,
-            top + row / 2,
-            15,
-            theme.accent if mine else theme.quiet,
-            True,
-            0.5,
-        )
-        used = pen.text(result, area.right - 17 * u, top + row / 2, 16, theme.text, True, 1, area.w * 0.4)
-        left, room = area.x + 42 * u, area.w - used - 66 * u
-        pen.text(name, left, top + row * 0.32, 14.5, theme.text, room=room)
-        pen.text(details, left, top + row * 0.75, 10.5, theme.quiet, room=room)
+    bottom = lines * (high + GAP * u) - GAP * u
+    pen.text(tiles.note, x + wide - 4 * u, y + bottom + 9 * u, 10.5, pen.theme.quiet, align=1, room=wide)
+    return bottom + 10 * u * bool(tiles.note)
 
 
 def _keys(pen: Pen, keys: KeyList, x: float, y: float, wide: float) -> float:
@@ -144,5 +95,8 @@ def _keys(pen: Pen, keys: KeyList, x: float, y: float, wide: float) -> float:
         column, line = divmod(number, lines)
         left, middle = x + PAD * u + column * step, y + PAD * u / 2 + (line + 0.5) * high
         pen.text(hint.label, left, middle, 14, pen.theme.text, room=step * 0.45)
-        keycap(pen, hint.keys, left + step * 0.46, middle, step * 0.54 - PAD * u)
+        if hint.button:
+            icons.draw(pen, hint.button, left + step * 0.46 + 14 * u, middle, 8, pen.theme.text)
+        else:
+            keycap(pen, hint.keys, left + step * 0.46, middle, step * 0.54 - PAD * u)
     return lines * high + PAD * u

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from ...app.view import CALLOUT_TIME, Field, View
-from ...engine.events import Event
+from ...app.view import CALLOUT_TIME, Field, View, Volley
+from ...engine.events import Event, Locked
 from ...modes import Rules
-from . import chrome, hud, well
+from . import chrome, flights, hud, well
 from .effects import Effects
 from .ops import Box, Op, box, faded
 from .pen import Pen, PixelStyle
@@ -18,26 +18,38 @@ ENTRANCE, EXIT = 0.12, 0.25
 class BoardsLayout:
     def __init__(self) -> None:
         self._effects: dict[int, Effects] = {}
+        self._flights: list[flights.Flight] = []
         self._banner = ("", 0.0)
         self.first_well = Box(0, 0, 1, 1)
         self.next_change = float("inf")
         """When the picture next changes by itself, in seconds. It is in the past while something moves."""
 
     def note(
-        self, style: PixelStyle, fields: tuple[Field, ...], events: Sequence[tuple[int, Event]], now: float
+        self,
+        style: PixelStyle,
+        fields: tuple[Field, ...],
+        events: Sequence[tuple[int, Event | Volley]],
+        now: float,
     ) -> None:
         self._effects = {field.key: self._effects.get(field.key) or Effects() for field in fields}
         for field in fields if style.effects else ():
-            for key, event in events:
-                if key == field.key:
-                    self._effects[key].add(event, now, style.effects, field.board)
+            height = 0.0
+            for event in (event for key, event in events if key == field.key):
+                if isinstance(event, Volley):
+                    self._flights.append(flights.Flight(now, field.key, *event, height))
+                else:
+                    self._effects[field.key].add(event, now, style.effects, field.board)
+                    height = (event.piece.y + 1) / field.rules.height if isinstance(event, Locked) else height
+        if self._flights:
+            self._flights = [flight for flight in self._flights if now < flight.start + flights.SECONDS]
 
     def draw(self, style: PixelStyle, view: View, area: Box | None, now: float) -> list[Op]:
         ops: list[Op] = []
         self.next_change = float("inf")
         if view.banner != self._banner[0]:
             self._banner = (view.banner, now)
-        for number, (field, layout) in enumerate(self._arrange(style, view.fields, area) if area else ()):
+        arranged = self._arrange(style, view.fields, area) if area else []
+        for number, (field, layout) in enumerate(arranged):
             effects = self._effects[field.key]
             if now < effects.until:
                 self.next_change = 0
@@ -67,6 +79,14 @@ class BoardsLayout:
                 self.first_well = layout.well
             if view.banner and (number == 0 or layout.kind != "bare"):
                 ops.append(self._banner_over(style, view.banner, layout.well, now))
+        for flight in self._flights:
+            wells = {
+                field.key: (layout.well, min(1, field.incoming / field.rules.height))
+                for field, layout in arranged
+            }
+            if flight.sender in wells and flight.target in wells:
+                ops += flights.draw(style, flight, now, wells[flight.sender][0], *wells[flight.target])
+                self.next_change = 0
         if view.note:
             inside = self.first_well.inset(4 * style.unit, self.first_well.h / 8, 4 * style.unit, 0)
             ops += chrome.message(style, view.note, inside, faded(style.theme.frame, 0.85), style.theme.text)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from ...app.themes import mix
 from ...app.view import Control, Hint
-from . import lettering
+from . import icons, lettering
 from .ops import Box, Glow, Op, Rect, Sprite, box, faded
 from .pen import LINE, Pen, PixelStyle, Target
 
@@ -50,15 +50,18 @@ def buttons(
     """Under the game on an upright screen, or else on both sides. Returns the area that is left."""
     pen, labels = Pen(style), dict(controls)
     u, gap, upright = style.unit, BUTTON_GAP * style.unit, area.h > area.w
+    size = style.button_size
     if "pause" in labels:
         _pause_button(pen, box(area.right - 44 * u, area.y + 2 * u, 42 * u, 42 * u))
     extras = [command for command in labels if command not in _ON_A_HAND]
     hands = [
         [found for row in hand if (found := [c for c in row if c in labels])]
-        for hand in (_LEFT_HAND, _RIGHT_HAND)
+        for hand in (_LEFT_HAND, _RIGHT_HAND)[:: -1 if style.mirrored else 1]
     ]
-    wide = min((area.w - 2 * gap) / 2, 220 * u) if upright else min(PAD_WIDTH * u, area.w * 0.22)
-    high = 2 * BUTTON * u + gap if any(hands) else 0
+    wide = (
+        min((area.w - 2 * gap) / 2, 220 * u * size) if upright else min(PAD_WIDTH * u * size, area.w * 0.28)
+    )
+    high = 2 * BUTTON * u * size + gap if any(hands) else 0
     for x, rows in zip((area.x, area.right - wide), hands, strict=True):
         for number, row in enumerate(rows):
             tall = (high + gap) / len(rows)
@@ -85,12 +88,11 @@ def _button_row(
             (theme.highlight, theme.on_highlight) if command == "hard_drop" else (theme.frame, theme.text)
         )
         pen.rect(place, mix(fill, ink, 0.3) if command in down else fill, 16)
-        label, room = labels[command], place.w - gap
-        size = 26 if len(label) == 1 else 16
-        lines = label.split(maxsplit=1) if pen.width(label, size * 0.85, True) > room else [label]
-        for count, line in enumerate(lines):
-            middle = place.y + place.h / 2 + (count - (len(lines) - 1) / 2) * pen.pixels(size) * 1.15
-            pen.text(line, place.x + place.w / 2, middle, size, ink, True, 0.5, room)
+        x, y = place.x + place.w / 2, place.y + place.h / 2
+        if command in icons.ICONS:
+            icons.draw(pen, command, x, y, 12 * pen.style.button_size**0.5, ink)
+        else:
+            pen.text(labels[command], x, y, 16, ink, True, 0.5, place.w - gap)
         pen.targets.append(Target(place.inset(*[-gap / 2] * 4), "control", command=command))
 
 

@@ -11,7 +11,7 @@ from . import tiles
 from .ops import Op, Rect, faded
 from .tiles import WHITE
 
-TRAIL, FLASH, BURN, COLLAPSE, SPRING, SPARKS, PULSE, ENDING = 0.16, 0.16, 0.2, 0.13, 0.2, 0.7, 0.45, 1.2
+TRAIL, FLASH, BURN, SPRING, SPARKS, PULSE, ENDING = 0.16, 0.16, 0.2, 0.2, 0.7, 0.45, 1.2
 """Seconds."""
 MOST_SPARKS = 56
 SPARK_GRAVITY = 26
@@ -71,14 +71,6 @@ class Effects:
                 sunk += weight * strength * math.sin(math.pi * age**0.5) * (1 - age) * 2
         return max(-0.4, min(0.4, sunk))
 
-    def falling(self, now: float) -> tuple[tuple[int, ...], float]:
-        """The rows that were just cleared, and how much of their way the rows above have still to fall."""
-        for start, event, _ in reversed(self._recent):
-            if isinstance(event, Locked | Rose):
-                age = (now - start) / COLLAPSE
-                return (event.rows, 1 - age * age) if isinstance(event, Locked) and age < 1 else ((), 0)
-        return (), 0
-
     def greyed(self, now: float) -> float:
         """The share of a lost game's well that has turned grey."""
         ended = [start for start, event, _ in self._recent if isinstance(event, Ended)]
@@ -89,7 +81,7 @@ class Effects:
         ages = [(now - start) / PULSE for start, event, _ in self._recent if isinstance(event, LevelRose)]
         return max(0, 1 - min(ages, default=1))
 
-    def behind(self, now: float, strength: float, grid: CellGrid, colors: Palette, width: int) -> list[Op]:
+    def behind(self, now: float, strength: float, grid: CellGrid, colors: Palette) -> list[Op]:
         ops: list[Op] = []
         for start, event, _ in self._recent:
             if isinstance(event, HardDropped) and event.rows and (age := (now - start) / TRAIL) < 1:
@@ -105,12 +97,20 @@ class Effects:
                     ops.append(
                         Rect(grid.x + x * grid.cell, top, grid.cell, length, faded(color, 0), fade_to=bright)
                     )
-            elif isinstance(event, Locked) and (age := (now - start) / BURN) < 1:
-                # Each full row burns white and narrows to a line, behind the rows that fall into its place.
+        return ops
+
+    def burning(self, now: float, strength: float, grid: CellGrid, colors: Palette, width: int) -> list[Op]:
+        """Where each full row was, a light narrows to a line. The rows above have already fallen."""
+        ops: list[Op] = []
+        for start, event, _ in self._recent:
+            if isinstance(event, Locked) and (age := (now - start) / BURN) < 1:
                 light = mix(
                     colors.cells[event.piece.code], WHITE, 0.8 * (1 - age) * (lightness(colors.well) < 0.6)
                 )
-                light, thick = faded(light, 1.5 * strength), max(1, round(grid.cell * (1 - age) ** 1.5))
+                light, thick = (
+                    faded(light, strength * (1 - age * 0.5)),
+                    max(1, round(grid.cell * (1 - age) ** 1.5)),
+                )
                 tops = (grid.floor - y * grid.cell - (grid.cell + thick) // 2 for y in event.rows)
                 ops += [Rect(grid.x, top, width * grid.cell, thick, light) for top in tops]
         return ops

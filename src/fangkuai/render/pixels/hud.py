@@ -51,7 +51,7 @@ def plan(style: PixelStyle, rules: Rules, area: Box, has_panels: bool, has_capti
         right = box(
             x + w + edge + 5 * u, y - edge, min(area.right - x - w - edge - 5 * u, 76 * u), h + 2 * edge
         )
-        least = 150 * u if rules.rounds else 290 * u
+        least = 290 * u
         bar_left = max(area.x, min(x, area.x + (area.w - least - CORNER * u) / 2))
         bar = box(
             bar_left,
@@ -71,7 +71,12 @@ def plan(style: PixelStyle, rules: Rules, area: Box, has_panels: bool, has_capti
 def draw(style: PixelStyle, rules: Rules, layout: WellLayout, panels: Panels) -> list[Op]:
     queue = panels._replace(main=(), minor=())
     if layout.kind == "compact":
-        return [*_column(style, rules, layout, queue), *_bar(style, layout, panels.main)]
+        wanted = tuple(stat for stat in panels.minor if stat.is_wanted)
+        return [
+            *_column(style, rules, layout, queue),
+            *_bar(style, layout, panels.main),
+            *_under_the_queue(style, layout, queue, wanted),
+        ]
     return [
         *_sides(style, rules, layout, queue, len(panels.main)),
         *_stats(style, layout, panels.minor, on_left=True),
@@ -85,6 +90,20 @@ def queue_height(style: PixelStyle, layout: WellLayout, panels: Panels) -> float
     return (
         ((26 * style.unit + slot) if panels.hold_label else 0) + 26 * style.unit + slot * len(panels.previews)
     )
+
+
+@lru_cache(maxsize=2)
+def _under_the_queue(
+    style: PixelStyle, layout: WellLayout, panels: Panels, stats: tuple[Stat, ...]
+) -> list[Op]:
+    pen, area = Pen(style), layout.right
+    top = area.y + queue_height(style, layout, panels) + 8 * pen.u
+    for number, stat in enumerate(stats):
+        if top + (number + 1) * TOP_BAR * pen.u <= area.bottom:
+            _stat(
+                pen, stat, box(area.x, top + number * TOP_BAR * pen.u, area.w, TOP_BAR * pen.u), 18, align=0
+            )
+    return pen.ops
 
 
 def _slot(style: PixelStyle, layout: WellLayout, panels: Panels) -> float:
@@ -174,7 +193,9 @@ def _stats(style: PixelStyle, layout: WellLayout, stats: tuple[Stat, ...], on_le
 def _bar(style: PixelStyle, layout: WellLayout, stats: tuple[Stat, ...]) -> list[Op]:
     pen, area = Pen(style), layout.left
     shares = [
-        1.25 if number == 0 else 0.6 if len(stat.value) < 4 else 1.1 for number, stat in enumerate(stats)
+        max(pen.width(stat.label.upper(), 12, True), pen.width("0" * max(len(stat.value), 3), 24, True))
+        + 12 * pen.u
+        for stat in stats
     ]
     x: float = area.x
     for stat, share in zip(stats, shares, strict=True):

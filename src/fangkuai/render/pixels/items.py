@@ -13,6 +13,8 @@ ROW, TOUCH_ROW, PAD, ARROW = 40, 46, 15, 30
 def row(pen: Pen, item: Item, number: int, has_focus: bool, x: float, y: float, wide: float) -> float:
     """Returns its height."""
     u, theme = pen.u, pen.theme
+    if item.half:
+        return _cell(pen, item, number, has_focus and not pen.style.touch, x, y, wide)
     left = x + (PAD + 46 * bool(item.icon) + 18 * bool(item.tone) + 4 * item.primary) * u
     right = x + wide - (PAD + 24 * item.primary) * u
     line = max((TOUCH_ROW if pen.style.touch else ROW) * u, pen.pixels(16) * 1.7) + 4 * u * item.primary
@@ -32,12 +34,7 @@ def row(pen: Pen, item: Item, number: int, has_focus: bool, x: float, y: float, 
     ink = theme.on_highlight if lit else theme.accent if item.primary else theme.text
     quiet = theme.on_highlight if lit else theme.quiet
     pen.targets.append(Target(area.inset(0, -3 * u, 0, -3 * u), "choose", number))
-    if item.icon:
-        rules, piece = item.icon
-        sprite = tiles.piece(pen.style, rules, piece.outline, piece.code, max(3, round(8.5 * u)))
-        if rules.look.colors and rules.look.well:  # Its colour may not show against a panel.
-            pen.rect(box(x + 10 * u, y + high / 2 - 15 * u, 42 * u, 30 * u), rules.look.well, 6)
-        pen.ops.append(sprite.at(round(x + 31 * u - sprite.w / 2), round(y + (high - sprite.h) / 2)))
+    _icon(pen, item, x + 31 * u, y + high / 2)
     if item.tone:
         pen.dot(x + (PAD + 4) * u, middle, 4.5, theme.tone(item.tone))
     if item.leads_on:
@@ -63,10 +60,42 @@ def row(pen: Pen, item: Item, number: int, has_focus: bool, x: float, y: float, 
     return high
 
 
+def _cell(pen: Pen, item: Item, number: int, has_focus: bool, x: float, y: float, wide: float) -> float:
+    """One of a grid. Where that is narrow, its value goes under its label."""
+    u, theme, is_narrow = pen.u, pen.theme, wide < 205 * pen.u
+    area = box(
+        x, y, wide, max((44 if pen.style.short else 58 if is_narrow else 52) * u, pen.pixels(16) * 2.2)
+    )
+    middle, left, right = y + area.h / 2, x + 54 * u, area.right - 11 * u
+    pen.rect(area, mix(theme.panel, theme.frame, 0.8 * has_focus), 11)
+    if has_focus:
+        pen.rect(area, theme.highlight, 11, 2)
+    pen.targets.append(Target(area.inset(*[-3 * u] * 4), "choose", number))
+    _icon(pen, item, x + 28 * u, middle)
+    if is_narrow:
+        pen.text(
+            item.label, left, middle - 9 * u * bool(item.value), 16.5, theme.text, True, room=right - left
+        )
+        pen.text(item.value, left, middle + 11 * u, 12.5, theme.quiet, room=right - left)
+    else:
+        left += pen.text(item.label, left, middle, 16.5, theme.text, True, room=right - left) + 5 * u
+        pen.text(item.value, right, middle, 12.5, theme.quiet, align=1, room=max(1, right - left))
+    return area.h
+
+
+def _icon(pen: Pen, item: Item, x: float, y: float) -> None:
+    if item.icon:
+        (rules, piece), u = item.icon, pen.u
+        sprite = tiles.piece(pen.style, rules, piece.outline, piece.code, max(3, round(8.5 * u)))
+        if rules.look.colors and rules.look.well:  # Its colour may not show against a panel.
+            pen.rect(box(x - 21 * u, y - 15 * u, 42 * u, 30 * u), rules.look.well, 6)
+        pen.ops.append(sprite.at(round(x - sprite.w / 2), round(y - sprite.h / 2)))
+
+
 def _value(pen: Pen, item: Item, number: int, right: float, middle: float, room: float, area: Box) -> float:
     """Returns the width that it took."""
     u, theme = pen.u, pen.theme
-    if not item.adjust or item.fraction is not None:
+    if not item.adjust or (item.fraction is not None and not item.arrows):
         ink = theme.text if item.adjust else theme.quiet
         return pen.text(item.value, right, middle, 14, ink, align=1, room=room)
     wide = min(room, max(pen.width(item.value, 15) + 1, 44 * u) + 2 * 20 * u)

@@ -27,6 +27,9 @@ class Box(NamedTuple):
     def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
         return box(self.x + left, self.y + top, self.w - left - right, self.h - top - bottom)
 
+    def distance(self, x: float, y: float) -> float:
+        return max(self.x - x, x - self.right, self.y - y, y - self.bottom, 0)
+
     def holds(self, x: float, y: float) -> bool:
         return self.x <= x < self.right and self.y <= y < self.bottom
 

@@ -3,14 +3,14 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...app.view import Item, Page
+from ...app.view import Block, Item, Leaderboard, Page, item_of
 from ...engine.board import LETTERS
 from ...modes import Rules
-from . import blocks, items, tiles
+from . import blocks, items, leaderboard, tiles
 from .ops import Box, Op, Sprite, box, moved
 from .pen import Pen, PixelStyle, Target
 
-COLUMNS = {"list": 420, "home": 350, "study": 410, "report": 720, "bar": 640}
+COLUMNS = {"list": 420, "home": 440, "study": 410, "report": 720, "bar": 640}
 """The widest that each style's column gets, in units."""
 ROW_GAP = 6
 LEAST_UNDER_A_TITLE, LEAST_UNDER_PINNED = 400, 110
@@ -44,14 +44,15 @@ def lay_out(style: PixelStyle, page: Page, focus: int, area: Box, rules: Rules |
     head, body, foot = Pen(style), Pen(style), Pen(style)
     y = head_bottom = column.y + _header(head, page, column, rules)
     focused = None
-    for place, block in enumerate(page.body):
+    for place, row in enumerate(page.rows):
         pen = head if place < page.pinned else body
-        if isinstance(block, Item):
-            number = page.items.index(block)
-            high = items.row(pen, block, number, number == focus, column.x, y, column.w)
-            focused = box(column.x, y, column.w, high) if number == focus else focused
-        else:
-            high = blocks.draw(pen, block, column.x, y, column.w) + 3 * u
+        step = (column.w + ROW_GAP * u) / (2 if isinstance(row[0], Item) and row[0].half else 1)
+        high = max(
+            _block(pen, page, block, focus, column.x + n * step, y, step - ROW_GAP * u)
+            for n, block in enumerate(row)
+        )
+        if page.items and page.items[focus] in map(item_of, row):
+            focused = box(column.x, y, column.w, high)
         y += high + ROW_GAP * u
         head_bottom = y if pen is head else head_bottom
     listed, foot_height = len(page.items) - len(page.buttons), 0.0
@@ -79,6 +80,16 @@ def lay_out(style: PixelStyle, page: Page, focus: int, area: Box, rules: Rules |
     holder.targets += head.targets
     window = Box(column.x, top, column.w, max(1, foot_top - top))
     return Sheet(body, foot, window, max(0, round(-spare)), focused, wells)
+
+
+def _block(pen: Pen, page: Page, block: Block, focus: int, x: float, y: float, wide: float) -> float:
+    """Returns its height."""
+    number = page.items.index(item) if (item := item_of(block)) else -1
+    if isinstance(block, Item):
+        return items.row(pen, block, number, number == focus, x, y, wide)
+    if isinstance(block, Leaderboard):
+        return leaderboard.draw(pen, block, number, number == focus, x, y, wide) + 3 * pen.u
+    return blocks.draw(pen, block, x, y, wide) + 3 * pen.u
 
 
 def _shift(pen: Pen, dy: int) -> None:
@@ -122,12 +133,12 @@ def _header(pen: Pen, page: Page, column: Box, rules: Rules | None) -> float:
         x += logo.w + size
         x += pen.text(page.title, x, column.y + 29 * u, 44, theme.text, True, room=column.w * 0.58) + 9 * u
         pen.text(page.kicker, x, column.y + 36 * u, 23, theme.quiet, room=column.right - x)
-        return 72 * u
+        return (60 if pen.style.short else 72) * u
     y: float = column.y
     if page.kicker:
         pen.text(page.kicker.upper(), x + 2 * u, y + 9 * u, 13, theme.quiet, True, room=column.w)
         y += 20 * u
-    size = 58 if page.badge else 22 if page.style == "study" else 30
+    size = (36 if pen.style.short else 58) if page.badge else 22 if page.style == "study" else 30
     high = max(36, size * 1.25) * u
     if page.has_back:
         _back_button(pen, x + 18 * u, y + high / 2)
@@ -137,7 +148,7 @@ def _header(pen: Pen, page: Page, column: Box, rules: Rules | None) -> float:
         if x + pen.width(page.badge[0], 15, True) + 30 * u > column.right:
             x, y = column.x, y + high * 0.5 + 17 * u
         blocks.badge(pen, *page.badge, x, y + high / 2, 15, column.right - x)
-    return y + high + (0 if page.badge and x == column.x else 10 * u) - column.y
+    return y + high + (0 if page.badge and x == column.x else (4 if pen.style.short else 10) * u) - column.y
 
 
 def _back_button(pen: Pen, x: float, middle: float) -> None:

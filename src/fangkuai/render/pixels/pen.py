@@ -27,6 +27,10 @@ class PixelStyle:
     effects: float
     """From 0 to 1. It is 0 with reduced motion."""
     touch: bool
+    button_size: float
+    mirrored: bool
+    short: bool
+    """Whether the screen is as low as a phone that is held sideways."""
 
 
 class Target(NamedTuple):

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ...app.frame import Extent, Frame, Theming
-from ...app.themes import palette
+from ...app.themes import backdrop
 from ...app.view import Page, View
 from . import chrome, damage, page
 from .boards import BoardsLayout
@@ -53,7 +53,11 @@ class Scene:
         """What has changed since the last frame: nothing, most of the time. `pressed` buttons show so."""
         view, style, now = frame.view, self.style(frame.theming), frame.now / 1e6
         self.boards.note(style, view.fields, frame.events, now)
-        glow = palette(style.theme, view.fields[0].rules).glow if view.fields else style.theme.glow
+        glow = (
+            backdrop(style.theme, view.fields[0].rules, view.fields[0].stage)
+            if view.fields
+            else style.theme.glow
+        )
         ground, area = chrome.ground(*self._size, style.theme.ground, glow), self._area(style, view)
         ops: list[Op] = [ground.at(0, 0)]
         if view.page:
@@ -95,8 +99,20 @@ def _hint_height(style: PixelStyle) -> float:
 
 @lru_cache(maxsize=1)
 def _style(theming: Theming, width: int, height: int, density: float) -> PixelStyle:
-    theme, skin, strip, grid, effects, _reduced_motion, touch = theming
+    theme, skin, strip, grid, effects, *_rest = theming
     # As large as the design allows, but a small screen scrolls so that it can still be read and touched.
     fitting = max(min(width / 800, height / 620), min(width / 390, height / 760))
-    unit = max(fitting, min((0.9 if touch else 0.76) * density, min(width, height) / 360), 0.3)
-    return PixelStyle(theme, unit, round(10 * density), skin, strip, grid, effects, touch)
+    unit = max(fitting, min((0.9 if theming.touch else 0.76) * density, min(width, height) / 360), 0.3)
+    return PixelStyle(
+        theme,
+        unit,
+        round(10 * density),
+        skin,
+        strip,
+        grid,
+        effects,
+        theming.touch,
+        theming.button_size,
+        theming.mirrored,
+        height < 480 * unit,
+    )

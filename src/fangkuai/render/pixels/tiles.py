@@ -170,12 +170,38 @@ def piece(
 
 @lru_cache(maxsize=64)
 def silhouette(outline: tuple[Cell, ...], size: int, color: str, fill: float) -> Sprite:
-    """A piece in outline: the ghost, a landing that is pointed to, or a flash."""
-    columns, rows = extent(outline)
+    """A piece in outline: the ghost, or a flash."""
     face, corner = _face(size), round(size * 0.17)
-    cell = Sprite(
-        size,
+    return _of_cells(
+        outline,
         size,
         [Rect(*face, faded(color, fill), corner), Rect(*face, color, corner, max(1, round(size / 16)))],
     )
+
+
+@lru_cache(maxsize=8)
+def dashes(outline: tuple[Cell, ...], size: int, color: str) -> Sprite:
+    """A landing that is pointed to. No ghost is broken so."""
+    (x, y, side, _), thick = _face(size), max(1, round(size / 11))
+    arm = max(thick, round(side * 0.32))
+    corners = [(right, low) for right in (0, 1) for low in (0, 1)]
+    arms = [
+        Rect(x + right * (side - w), y + low * (side - h), w, h, color)
+        for right, low in corners
+        for w, h in ((arm, thick), (thick, arm))
+    ]
+    return _of_cells(outline, size, [Rect(*_face(size), faded(color, 0.16)), *arms])
+
+
+@lru_cache(maxsize=8)
+def crosses(outline: tuple[Cell, ...], size: int, color: str) -> Sprite:
+    near, far = size * 0.3, size * 0.7
+    lines = (((near, near), (far, far)), ((near, far), (far, near)))
+    return _of_cells(
+        outline, size, [Polygon(0, 0, size, size, line, color, max(1, round(size / 10))) for line in lines]
+    )
+
+
+def _of_cells(outline: tuple[Cell, ...], size: int, ops: list[Op]) -> Sprite:
+    (columns, rows), cell = extent(outline), Sprite(size, size, ops)
     return Sprite(columns * size, rows * size, [cell.at(x * size, (rows - 1 - y) * size) for x, y in outline])

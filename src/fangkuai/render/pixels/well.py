@@ -37,16 +37,23 @@ def draw(style: PixelStyle, field: Field, area: Box, effects: Effects | None, no
     edge, top = rim(cell, style), grid.floor - area.h
     frame = style.theme.bad if field.danger else style.theme.frame
     ops: list[Op] = [_backing(style, rules, cell, frame).at(area.x - edge, top - edge)]
+    if headroom(rules) > 1 and abs(lightness(colors.well) - lightness(style.theme.ground)) > 0.4:
+        # Its pieces are coloured to show against the well, and would be lost against the ground.
+        above = round(headroom(rules) * cell)
+        ops.insert(0, Rect(area.x, top - above, area.w, above, faded(colors.well, 0.75), edge))
     if field.danger:
         ops.append(Rect(area.x, top, area.w, area.h // 4, faded(frame, 0.3), fade_to=faded(frame, 0)))
     if effects:
         if pulse := effects.pulse(now):
             ring = _ring(area.w + 2 * edge, area.h + 2 * edge, edge, style.theme.highlight)
             ops.append(ring.at(area.x - edge, top - edge, round(pulse, 2)))
-        ops += effects.behind(now, strength, grid, colors, rules.width)
+        ops += effects.behind(now, strength, grid, colors)
     grey_rows = round((effects.greyed(now) if effects else 1) * (rules.height + 1)) if field.lost else 0
-    cleared, share = effects.falling(now) if effects and not rules.clear_ms else ((), 0)
-    ops += _stack(style, rules, field.board, grid, grey_rows, cleared, share)
+    ops += _stack(style, rules, field.board, grid, grey_rows)
+    if effects:
+        ops += effects.burning(now, strength, grid, colors, rules.width)
+    if field.warning:
+        ops.append(_placed(tiles.crosses(field.warning.outline, cell, style.theme.bad), field.warning, grid))
     if field.ghost and field.piece:
         color = colors.cells[field.ghost.code]
         visible = mix(color, "#000000", 0.2) if lightness(colors.well) > 0.6 else color
@@ -57,13 +64,19 @@ def draw(style: PixelStyle, field: Field, area: Box, effects: Effects | None, no
             _placed(tiles.piece(style, rules, piece.outline, piece.code, cell, halo), piece, grid, halo)
         )
     for target, tone in field.outlines:
-        ops.append(
-            _placed(
-                tiles.silhouette(target.outline, cell, style.theme.tone(tone), 0.3 * (target != piece)),
-                target,
-                grid,
-            )
+        color = (
+            style.theme.tone(tone)
+            if tone != "text"
+            else tiles.BLACK
+            if lightness(colors.well) > 0.5
+            else tiles.WHITE
         )
+        sprite = (
+            tiles.silhouette(target.outline, cell, color, 0)
+            if target == piece
+            else tiles.dashes(target.outline, cell, color)
+        )
+        ops.append(_placed(sprite, target, grid))
     if effects:
         ops += effects.in_front(now, strength, grid, colors)
     if field.incoming:
@@ -79,21 +92,12 @@ def _placed(sprite: Sprite, piece: Piece, grid: CellGrid, margin: int = 0) -> St
 
 
 @lru_cache(maxsize=4)
-def _stack(
-    style: PixelStyle,
-    rules: Rules,
-    board: Board,
-    grid: CellGrid,
-    grey_rows: int,
-    cleared: tuple[int, ...],
-    share: float,
-) -> list[Op]:
+def _stack(style: PixelStyle, rules: Rules, board: Board, grid: CellGrid, grey_rows: int) -> list[Op]:
     ops: list[Op] = []
     for y, cells in enumerate(board.rows[: rules.height + 1]):
-        lifted = sum(row - number <= y for number, row in enumerate(cleared)) * share
         if any(cells):
             sprite = tiles.row(style, rules, cells, grid.cell, y < grey_rows)
-            ops.append(sprite.at(grid.x, grid.floor - round((y + 1 + lifted) * grid.cell)))
+            ops.append(sprite.at(grid.x, grid.floor - (y + 1) * grid.cell))
     return ops
 
 

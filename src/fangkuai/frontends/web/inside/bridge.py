@@ -9,6 +9,7 @@ from tempfile import mkdtemp
 from ....app.app import App
 from ....app.screen import Touch
 from ....app.texts import _
+from ....app.view import TextField
 from ....storage.settings import SETTINGS_KEY
 from ....storage.store import Problem
 from ...stage import Stage
@@ -47,9 +48,10 @@ class Bridge:
             "busy": app.busy,
             "sounds": [*shown.sounds],
             "volumes": shown.volumes,
+            "buzzes": shown.buzzes,
             "entry": entry.text if entry else None,
             "fullscreen": app.context.settings.fullscreen,
-            "nested": len(app.stack) > 1,
+            "backs": sum(screen.backs for screen in app.stack[1:]),
             "ground": shown.theming.theme.ground,
         }
         while self._picked and not any(screen.works_unwatched and screen.busy for screen in app.stack):
@@ -78,8 +80,8 @@ class Bridge:
     def wheel(self, pixels: float) -> None:
         self.stage.pointers.scroll(pixels)
 
-    def retype(self, text: str) -> None:
-        self.app.screen.retype(text)
+    def retype(self, before_caret: str, after_caret: str) -> None:
+        self.app.screen.retype(TextField(before_caret + after_caret, len(before_caret)))
 
     def suspend(self, time: float, reason: str, holds: bool) -> None:
         self._advance(time)

@@ -28,6 +28,7 @@ class Browser(Protocol):
     touch: bool
     fullscreen: bool
     """Whether the page may fill the screen."""
+    buzz: bool
     calm: bool
     """Whether the system asks for reduced motion."""
 
@@ -79,7 +80,9 @@ class BrowserHost(Host):
         super().__init__(store, self._files, folder / "downloads")
         self.language, self.touch, self.reduced_motion = browser.language, browser.touch, browser.calm
         self.abilities = frozenset(
-            ["pixels", "sound", "gamepad", "touch"] + ["fullscreen"] * browser.fullscreen
+            ["pixels", "sound", "gamepad", "touch"]
+            + ["fullscreen"] * browser.fullscreen
+            + ["buzz"] * browser.buzz
         )
         self._browser = browser
         self._bitmaps: dict[bytes, Bitmap | None] = {}

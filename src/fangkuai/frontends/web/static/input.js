@@ -8,11 +8,15 @@ const PAD_AXES = [
   ["Left", "Right"],
   ["Up", "Down"],
 ];
+/** Where most pads with no standard mapping have their d-pad. */
+const HAT_AXES = [6, 7];
 /** How far a stick goes to press a direction, and comes back to release it. */
 const [TILT, LEVEL] = [0.6, 0.37];
 const PAD_POLL_MILLISECONDS = 8;
 /** CSS pixels in a step of the wheel, by its `deltaMode`. */
 const WHEEL_STEPS = [1, 20, 400];
+
+const EDITING_KEYS = ["Backspace", "Delete", "ArrowLeft", "ArrowRight", "Home", "End"];
 
 const entry = /** @type {HTMLInputElement} */ (document.getElementById("entry"));
 let isComposing = false;
@@ -59,7 +63,8 @@ function listenToKeys(game, wake) {
   addEventListener("keydown", (event) => {
     const { key } = event;
     const code = event.code || key; // A phone's keys have no position.
-    const edits = event.isComposing || event.keyCode === 229 || key === "Backspace" || [...key].length === 1;
+    const edits =
+      event.isComposing || event.keyCode === 229 || EDITING_KEYS.includes(key) || [...key].length === 1;
     if (!entry.hidden && edits) return entry.focus({ preventScroll: true });
     const chord = event.ctrlKey || event.altKey || event.metaKey;
     if (key.length === 1 && !chord && !event.shiftKey) labels.set(code, key);
@@ -78,10 +83,12 @@ function listenToKeys(game, wake) {
     wake();
   });
 
-  entry.addEventListener("input", () => {
-    game.retype(entry.value);
+  const retype = () => {
+    const caret = entry.selectionEnd ?? entry.value.length;
+    if (!entry.hidden) game.retype(entry.value.slice(0, caret), entry.value.slice(caret));
     wake();
-  });
+  };
+  for (const type of ["input", "keyup", "selectionchange"]) entry.addEventListener(type, retype);
   for (const type of ["compositionstart", "compositionend"]) {
     entry.addEventListener(type, () => {
       isComposing = type === "compositionstart";
@@ -131,6 +138,14 @@ function listenToPointers(game, canvas, wake, showNow) {
   );
 }
 
+/**
+ * Of an unknown pad, two buttons work the menus. The rest go by number, and do nothing until they are bound.
+ * @param {Gamepad} pad @param {number} index
+ */
+function nameOf(pad, index) {
+  return ((pad.mapping === "standard" || index < 2) && PAD_BUTTONS[index]) || `Button${index + 1}`;
+}
+
 /** @param {Bridge} game @param {() => void} wake */
 function listenToPads(game, wake) {
   /** @type {Map<number, Set<string>>} */
@@ -141,11 +156,13 @@ function listenToPads(game, wake) {
     const pads = navigator.getGamepads().filter((pad) => pad !== null);
     for (const pad of pads) {
       const before = held.get(pad.index) ?? new Set();
-      const now = new Set(PAD_BUTTONS.filter((_, index) => pad.buttons[index]?.pressed));
-      PAD_AXES.forEach((sides, axis) => {
-        const side = sides[+(pad.axes[axis] > 0)];
+      const now = new Set(
+        pad.buttons.flatMap((button, index) => (button.pressed ? [nameOf(pad, index)] : [])),
+      );
+      for (const axis of pad.mapping === "standard" ? [0, 1] : [0, 1, ...HAT_AXES]) {
+        const side = PAD_AXES[axis % 2][+(pad.axes[axis] > 0)];
         if (Math.abs(pad.axes[axis]) > (before.has(side) ? LEVEL : TILT)) now.add(side);
-      });
+      }
       held.set(pad.index, now);
       for (const name of [...before, ...now].filter((name) => before.has(name) !== now.has(name))) {
         allowSound();

@@ -9,6 +9,7 @@ import { Texts } from "./storage.js";
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 const picker = /** @type {HTMLInputElement} */ (document.getElementById("picker"));
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+const BUZZ_MILLISECONDS = 8;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {Bridge} */
@@ -18,12 +19,16 @@ let pyodide;
 /** @type {Partial<State>} */
 let shown = { fullscreen: false };
 let [request, timer] = [0, 0];
+/** Chrome skips an entry that was pushed with no gesture since the last Back, so all are pushed ahead. */
+let mayPush = false;
+const ownEntries = () => Number(history.state) || 0;
 
 /** What inside/host.py asks for. */
 const browser = {
   language: navigator.language,
   touch: matchMedia("(pointer: coarse)").matches,
   fullscreen: Boolean(document.fullscreenEnabled),
+  buzz: "vibrate" in navigator && matchMedia("(pointer: coarse)").matches,
   calm: calm.matches,
   label: (/** @type {string} */ code) => labels.get(code),
   pick: () => picker.click(),
@@ -79,8 +84,9 @@ function show(time = performance.now()) {
     document.documentElement.style.background = state.ground;
     document.querySelector("meta[name=theme-color]")?.setAttribute("content", state.ground);
   }
-  // One entry of our own in the history makes the browser's Back close a screen, and not the game.
-  if (state.nested && !history.state) history.pushState("nested", "");
+  if (state.buzzes && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MILLISECONDS);
+  // Entries of our own in the history make the browser's Back close a screen, and not the game.
+  while (mayPush && ownEntries() < state.backs) history.pushState(ownEntries() + 1, "");
   shown = state;
   if (state.busy) setTimeout(() => game.think()); // After this frame has gone to the screen.
   if (state.wait === 0) wake();
@@ -170,10 +176,20 @@ export async function start() {
   listen(game, canvas, wake, show);
   addEventListener("resize", resize);
   addEventListener("popstate", () => {
-    if (shown.nested) game.back();
-    else if (!history.state) history.back();
-    wake();
+    mayPush = false;
+    if (shown.backs) game.back();
+    else history.go(-ownEntries() - 1);
+    show();
   });
+  for (const type of ["keydown", "pointerup"]) {
+    addEventListener(
+      type,
+      () => {
+        mayPush = true;
+      },
+      { capture: true },
+    );
+  }
   watchDensity();
   canvas.addEventListener("contextrestored", () => {
     forgetBitmaps();

@@ -1,4 +1,4 @@
-// Painting the operations of scene/ops.py, which says what each one means.
+// Painting the operations of render/pixels/ops.py, which says what each one means.
 
 /** The plain font and the bold one. */
 export const FAMILIES = ["Fangkuai", "FangkuaiBold"];

@@ -13,7 +13,7 @@ let musicPlace = 0;
 export async function loadSounds() {
   const decoder = new OfflineAudioContext(2, 1, 44100); // Unlike a real context, it needs no gesture.
   const load = async (/** @type {string} */ file) =>
-    buffers.set(file.replace(".ogg", ""), await decoder.decodeAudioData(await download(BUILD.media + file)));
+    buffers.set(file.replace(".mp3", ""), await decoder.decodeAudioData(await download(BUILD.media + file)));
   await Promise.allSettled(BUILD.sounds.map(load));
 }
 

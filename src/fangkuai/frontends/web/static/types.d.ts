@@ -17,7 +17,7 @@ declare const BUILD: {
 
 type Box = [x: number, y: number, w: number, h: number];
 
-/** The fields of scene/ops.py. */
+/** The fields of render/pixels/ops.py. */
 interface Ops {
   Rect: [...Box, color: string, radius: number, stroke: number, fadeTo: string];
   Text: [...Box, text: string, size: number, bold: boolean, color: string, align: number];
@@ -38,7 +38,9 @@ interface State {
   sounds: string[];
   volumes: [effects: number, music: number];
   entry: string | null;
-  nested: boolean;
+  buzzes: boolean;
+  /** How often Back can be pressed before the menu shows. */
+  backs: number;
   fullscreen: boolean;
   ground: string;
 }
@@ -62,7 +64,7 @@ interface Bridge {
   pointer(time: number, pointer: number, phase: string, x: number, y: number, isFinger: boolean): void;
   back(): void;
   wheel(pixels: number): void;
-  retype(text: string): void;
+  retype(beforeCaret: string, afterCaret: string): void;
   suspend(time: number, reason: string, holds: boolean): void;
   fullscreen(isOn: boolean): void;
   calm(isOn: boolean): void;
