@@ -134,7 +134,7 @@ def test_sound_pads_focus_and_rest(visit):
     tab.page.wait_for_function("counts.sounds > 0", polling=30)
 
     tab.page.evaluate("""() => {
-        pads = [null, {index: 1, buttons: [], axes: [-1, 0]}];
+        pads = [null, {index: 1, mapping: "standard", buttons: [], axes: [-1, 0]}];
         dispatchEvent(new Event("gamepadconnected"));
     }""")
     tab.until(f"{COLUMN} == 0")

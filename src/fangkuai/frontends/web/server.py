@@ -21,10 +21,10 @@ TYPES = {
     ".webmanifest": "application/manifest+json",
     ".ttf": "font/ttf",
     ".zip": "application/zip",
-    ".ogg": "audio/ogg",
+    ".mp3": "audio/mpeg",
     ".png": "image/png",
 }
-COMPRESSED_ALREADY = (".zip", ".ogg", ".png")
+COMPRESSED_ALREADY = (".zip", ".mp3", ".png")
 
 
 class Server(ThreadingHTTPServer):
