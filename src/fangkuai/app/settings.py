@@ -82,6 +82,8 @@ def _language_name(language: str) -> str:
 
 @dataclass
 class Settings:
+    """Each has the default of one who has changed nothing."""
+
     language: str = _offer("auto", "", later("Language"), ("auto", *texts.languages()), _language_name)
 
     das_ms: int = _delay(

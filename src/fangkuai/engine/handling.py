@@ -28,6 +28,8 @@ Delay = Annotated[float, Between(0, 10_000)]
 
 @dataclass(frozen=True, slots=True)
 class Handling:
+    """A player's own timings, which go with their game."""
+
     das_ms: Delay = 160
     """How long Left or Right is held before it repeats."""
     arr_ms: Delay = 30

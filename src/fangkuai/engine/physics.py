@@ -27,6 +27,8 @@ Interval = Annotated[float, Between(0.5, 3_600_000)]
 
 @dataclass(frozen=True)
 class Shape:
+    """A kind of piece, as a rule file draws it."""
+
     states: Annotated[tuple[Drawing, ...], Between(1, 4)]
     kicks: OneLine = ""
     weight: Annotated[int, Between(1, 20)] = 1
@@ -36,6 +38,8 @@ class Shape:
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
 class Physics:
+    """All that the engine sees of a mode."""
+
     width: Annotated[int, Between(4, 40)] = 10
     height: Annotated[int, Between(4, 60)] = 20
     hidden_rows: Annotated[int, Between(0, 20)] = 20

@@ -15,6 +15,8 @@ from .start import LONGEST_QUEUE
 
 @dataclass(frozen=True)
 class Position:
+    """With its setup and its log, this is a whole game."""
+
     state: State
     clock: Clock
     colors: Bits

@@ -20,6 +20,8 @@ Seed = Annotated[int, Between(0, 2**64 - 1)]
 
 @dataclass(frozen=True)
 class StoredSetup:
+    """Rules and a setup, as a document holds them."""
+
     rules: Rules
     seed: Seed
     level: int

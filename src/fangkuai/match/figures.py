@@ -18,6 +18,8 @@ MOST_SPLITS, MOST_SAMPLES = 200, 24
 
 @dataclass
 class Figures:
+    """Of one player, in a round or a whole match."""
+
     pieces: Count = 0
     lines: Count = 0
     keys: Count = 0

@@ -20,6 +20,8 @@ Tile = Literal["gloss", "classic", "gem", "button", "brick", "metal", "flat", "l
 
 @dataclass(frozen=True)
 class Look:
+    """A mode's own colours and tiles."""
+
     well: Color | None = None
     grid: Color | None = None
     glow: Color | None = None

@@ -41,6 +41,8 @@ class Tail:
 
 @dataclass(frozen=True)
 class Head:
+    """What is written again at each save."""
+
     mode: OneLine
     title: OneLine
     saved_at: Count

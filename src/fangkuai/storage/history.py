@@ -37,6 +37,8 @@ LAST_DATE = 32_503_680_000_000
 
 @dataclass(frozen=True)
 class Record:
+    """A finished game or match."""
+
     id: Id
     name: OneLine
     date: Annotated[int, Between(0, LAST_DATE)]
@@ -129,6 +131,8 @@ class Record:
 
 @dataclass
 class Totals:
+    """Over all the player's games."""
+
     records: Count
     index_keys: Count
     """What these sums cover, the bot's games too. If the store has other counts, all is made again."""

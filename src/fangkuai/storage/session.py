@@ -30,6 +30,8 @@ def twin_id(game_id: str, date: int) -> str:
 
 @dataclass
 class Facts:
+    """What is known of a session that its games do not say."""
+
     id: Id = field(default_factory=fresh_id)
     twin_of: Id | None = None
     """The id that it had before it turned out to have gone two ways."""

@@ -73,6 +73,8 @@ class Imprint:
 
 @dataclass(slots=True, eq=False)
 class Tables:
+    """Physics as integers, which the kernel reads."""
+
     width: int
     height: int
     rows: int

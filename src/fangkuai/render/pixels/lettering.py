@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from ...app.texts import ASSETS
 
 FONTS = {False: ASSETS / "fonts" / "medium.ttf", True: ASSETS / "fonts" / "bold.ttf"}
-_WORD = re.compile(r"[^\s\u2e80-\uffef]+\s*|[（「“]?.[，。、：；！？）」”…]*\s*")
+_WORD = re.compile(r"[!-\u2e7f]+\s*|[（「“]?.[，。、：；！？）」”…]*\s*")
 """A line may break after a space, or between Chinese characters but not before their punctuation."""
 
 
