@@ -218,3 +218,18 @@ def test_the_menu_is_a_grid_and_enter_plays_at_once(player):
     assert player.labels[player.view.focus] == "Zen"
     player.stage.pointers.handle(1, "move", *player.place_of("Play")), player.press("Enter")
     assert player.screen == "Play"
+
+
+@pytest.mark.parametrize(("early", "column"), [(10, 2), (150, 2), (390, 2)])
+def test_a_direction_held_across_an_entry_delay_takes_one_step_as_the_piece_appears(player, early, column):
+    player.start("master", queue="OT"), player.press("Space"), player.wait(400 - early)
+    player.app.key("ArrowLeft", True), player.wait(early)
+    assert left(player.game) == column and verifies(player.game)
+
+
+def test_a_key_that_stays_down_through_a_pause_does_not_act_again(player):
+    session = player.start(queue="T")
+    hold(player, "ArrowLeft", 300), hold(player, "KeyX", 60), player.press("Escape", "Escape")
+    player.wait(COUNTDOWN + 50), player.press("Space")
+    [(_, locked)] = Replay.of(session.game).each_piece()
+    assert (locked.piece.turn, locked.presses) == (1, 3)

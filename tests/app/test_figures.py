@@ -208,3 +208,36 @@ def test_an_option_on_a_mode_with_none_says_so(run):
     assert "ultra has no option 'lines'; it has no options at all" in run(
         "bot ultra --option lines=20", status=1
     )
+
+
+def test_an_even_pace_is_a_flat_line(player):
+    player.start(Rules.load("sprint").replace(top_out="sweep"))
+    for _ in range(40):
+        player.wait(450), player.press("Space")
+    end(player)
+    heights = [up for _across, up in block(player, Leaderboard).graph.points]
+    assert max(heights) - min(heights) < 0.02
+
+
+def test_failed_and_untouched_games_are_in_no_mean_and_crowd_out_no_chart(player):
+    four_lines(player, 400), four_lines(player, 400)
+    for _ in range(31):
+        player.start(Rules.load("sprint").replace(goal_lines=4)), player.lose()
+    player.choose("Menu", "Records")
+    assert len(block(player, Leaderboard).graph.points) == 2
+    assert (player.labels[-1], player.view.page.items[-1].value[:12]) == ("0 rows", "Not finished")
+    four_lines(player, 200)
+    assert tiles(player)["Pieces / s"].change == ("▲ 2.50", "good")
+    player.start(), player.lose(), player.start(), player.wait(400_000), player.start(), player.lose()
+    assert not any(stat.change for stat in tiles(player).values())
+
+
+def test_records_open_on_the_latest_game_and_their_arrows_stay_under_the_mouse(player):
+    for mode in ("marathon", "marathon", "nes", Rules.load("sprint", lines=20)):
+        player.start(mode), player.lose()
+    player.choose("Menu", "Records"), player.wait(600), player.stage.frame()
+    arrow = next(target.box for target in player.stage.scene.targets if target.step == 1)
+    seen = []
+    for _ in range(3):
+        seen.append(player.labels[0]), player.tap(arrow.x + 9, arrow.y + 9, finger=False)
+    assert seen == ["Sprint · 20 lines", "NES", "Marathon"]

@@ -133,3 +133,17 @@ def test_the_buttons_have_no_dead_gaps_and_buzz(phone):
         pointers.handle(1, "down", x, y, True)
         assert pointers.pressed and phone.app.frame().buzzes, (x, y)
         pointers.handle(1, "up", x, y, True)
+
+
+def test_a_drag_and_a_tap_between_two_pieces_act_on_the_next(phone):
+    phone.start("master", queue="OT"), phone.stroke(line(0, 5), 100)
+    phone.stroke(line(-2, 0), 150), phone.stroke(line(0.1, 0), 50)
+    assert phone.game.piece is None
+    phone.wait(300)
+    assert (left(phone.game), phone.game.piece.turn) == (1, 1)  # On the floor, the turn kicks.
+
+
+def test_the_largest_buttons_leave_room_for_two_boards_on_a_phone_held_sideways(tmp_path):
+    phone = Player(tmp_path, size=(844, 390), touch=True)
+    phone.app.context.preferences.change("button_size", 150), phone.start("versus"), phone.stage.frame()
+    assert sum(isinstance(op, Text) and op.text == "NEXT" for op in phone.stage.scene.ops) == 2

@@ -40,9 +40,7 @@ class App:
         self.slips = Slips()
         self.stack: list[Screen] = []
         self._origin: int | None = None
-        self._heard_by: dict[tuple[str, int | None], Screen | None] = {}
-        """For each key that is down, the screen that heard it go down."""
-        self.context.keys.down = self._heard_by.keys()
+        self._heard_by = self.context.keys.down
         self._has_asked = False
         self._show([Home(self.context)])
 

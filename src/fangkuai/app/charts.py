@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from ..match.figures import PIECE
 from ..storage.history import History, Record
 from . import measures, texts, wording
 from .measures import Measure, Played
@@ -27,8 +28,8 @@ def of_one_game(record: Record, best: Record | None) -> Graph | None:
     if record.rank_by == "score":
         times = [*range(0, len(course) * span, span), record.time]
         return _line(title, _("score over time"), [*course, record.score], measures.LINES.show, times)
-    spans = math.ceil(FEWEST_PIECES * len(figures.samples) / max(1, course[-1]))
-    paces = [(b - a) * 1e6 / (span * spans) for a, b in pairwise(course[::spans])]
+    spans = math.ceil(FEWEST_PIECES * PIECE * len(figures.samples) / max(1, course[-1]))
+    paces = [(b - a) * 1e6 / (span * spans * PIECE) for a, b in pairwise(course[::spans])]
     return _line(title, _("pieces a second over time"), paces, measures.PACE.show)
 
 
@@ -96,7 +97,7 @@ def _line(
     """At even steps, unless `places` are given. Its three ticks are round numbers that read apart."""
     if len(values) < 2:
         return None
-    grain = 10.0 ** math.floor(math.log10((max(values) - min(values)) / 2 or max(values) / 10 or 1))
+    grain = 10.0 ** math.floor(math.log10(max(max(values) - min(values), max(values) / 10) / 2 or 1))
     while len({show(grain * step) for step in range(3)}) < 3:
         grain *= 10
     low = math.floor(min(values) / grain) * grain

@@ -81,9 +81,9 @@ class Controls:
         if source is not None and seat in self._seats and (is_early or command in REPEATING):
             self._held[source], self._since[source] = (seat, ACTIONS[command]), self._context.now
 
-    def hold_all_ready(self) -> None:
-        """The same for those that were down before it began."""
-        for code, pad in self._keys.down:
+    def hold_all_ready(self, keys: Sequence[tuple[str, int | None]]) -> None:
+        """The same for keys that were down before it began."""
+        for code, pad in keys:
             if found := self.read(Press(code, pad)):
                 self.hold_ready(*found, (code, pad))
 

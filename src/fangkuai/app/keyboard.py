@@ -22,8 +22,8 @@ class Keyboard:
     def __init__(self, host: Host, preferences: Preferences) -> None:
         self._host, self._preferences = host, preferences
         self.device: Device = "touch" if host.touch else "keyboard"
-        self.down: Collection[tuple[str, int | None]] = ()
-        """The code and the pad of each key that is down."""
+        self.down: dict[tuple[str, int | None], object] = {}
+        """For the code and the pad of each key that is down, the screen that heard it go down."""
 
     @property
     def keymap_name(self) -> str:

@@ -70,7 +70,7 @@ def gap(microseconds: int) -> str:
 
 
 def tenths(microseconds: int, signed: bool = False) -> str:
-    return format(microseconds / 1e6, "+.1f" if signed else ".1f").replace("-", "−")
+    return format(round(microseconds / 1e6, 1) + 0.0, "+.1f" if signed else ".1f").replace("-", "−")
 
 
 def rate(count: int, microseconds: int) -> str:

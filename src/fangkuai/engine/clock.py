@@ -39,7 +39,7 @@ class Clock:
     other_charged_at: Count = 0
     """When the direction that was pressed last may start to repeat, and when the one before it may."""
     early: Annotated[tuple[Action, ...], Between(0, len(Action))] = ()
-    """Turns and Hold that went down while no piece was in play, and are still down."""
+    """The keys that went down while no piece was in play, and are still down."""
     presses: Count = 0
     """Since the last lock, less those in the state's `keys`."""
 

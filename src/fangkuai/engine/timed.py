@@ -23,6 +23,7 @@ RUNAWAY_LOCKS, RUNAWAY_TIME = 250, 125_000
 """So many locks in less than this time, with no input, are faster than any gravity."""
 # Looking up a member of an enum is slow, and these are on the path of each key.
 SOFT_DROP, HARD_DROP = Action.SOFT_DROP, Action.HARD_DROP
+EARLY = (*INITIAL, *SHIFTS)
 _SHIFTED = {dx: Shifted(dx) for dx in SHIFTS.values()}
 _TURNED = tuple(Turned(spin) for spin in SPINS)
 
@@ -87,7 +88,7 @@ class TimedWell(Well):
             c.soft_at = c.now + (
                 STEP_WAIT if self.physics.soft_drop == "step" else max(1, self._soft_interval())
             )
-        elif action in INITIAL and self.timing.initial_moves and not self.state.live:
+        if not self.state.live and self.timing.initial_moves and action in EARLY:
             c.early += (action,)
         if not self._act(action) and action in SHIFTS and self.physics.wall_charge and self.state.live:
             c.shift_at, c.shift_waits = NEVER, True
@@ -312,9 +313,15 @@ class TimedWell(Well):
             self.past.append(self._snapshot())
         if self.clock.early:
             early, self.clock.early = self.clock.early, ()
-            for action in sorted(early, key=INITIAL.index):
-                self.clock.presses = max(0, self.clock.presses - 1)  # It counts when it acts.
-                self._act(action)
+            for action in sorted(early, key=EARLY.index):
+                self._act_early(action)
+
+    def _act_early(self, action: Action) -> None:
+        """A direction takes its first step, unless it has been overruled or is repeating already."""
+        c = self.clock
+        if action in INITIAL or (SHIFTS[action] == c.direction and c.now < c.shift_at < NEVER):
+            c.presses = max(0, c.presses - 1)  # It counts when it acts.
+            self._act(action)
 
     def _snapshot(self) -> Snapshot:
         return values(self.state), self.colors, self.objectives

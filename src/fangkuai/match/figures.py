@@ -14,6 +14,7 @@ from ..replay import Replay
 from ..schema import EXACT_IN_JSON, Between, Count
 
 MOST_SPLITS, MOST_SAMPLES = 200, 24
+PIECE = 1_000
 
 
 @dataclass
@@ -39,9 +40,10 @@ class Figures:
     """Pieces since the last I."""
     samples: Annotated[tuple[Count, ...], Between(0, MOST_SAMPLES)] = ()
     sample_time: Annotated[int, Between(1, 2**53)] = 1_000_000
-    """The score after each span of this length, or where that is not what ranks, the pieces."""
+    """The score after each span of this length, or where that is not what ranks, thousandths of pieces."""
     sampled: Count = 0
-    """The same as it stands."""
+    sampled_at: Count = 0
+    """The same at the last lock, and when that was."""
 
     @property
     def finesse(self) -> float | None:
@@ -59,8 +61,9 @@ class Figures:
         self.spins += locked.lines > 0 and locked.spin != "none"
         self.attack += locked.attack
         self.drought = 0 if locked.piece.kind == "I" else self.drought + 1
-        self._sample(locked.time)
-        self.sampled = min(locked.score, EXACT_IN_JSON) if rules.rank_by == "score" else self.pieces
+        self._sample(locked.time, rise=0 if rules.rank_by == "score" else PIECE)
+        self.sampled = min(locked.score, EXACT_IN_JSON) if rules.rank_by == "score" else self.pieces * PIECE
+        self.sampled_at = locked.time
         if locked.presses and (fewest := fewest_keys(locked, rules)) is not None:
             self.judged += 1
             self.clean += locked.keys <= len(fewest)
@@ -70,10 +73,12 @@ class Figures:
                 : min(MOST_SPLITS, rules.rubble or rules.goal_lines)
             ]
 
-    def _sample(self, time: int) -> None:
-        """However long the game, there are never many: the span doubles instead."""
-        while (len(self.samples) + 1) * self.sample_time < time:
-            self.samples += (self.sampled,)
+    def _sample(self, time: int, rise: int) -> None:
+        """There are never many, as the span doubles. A `rise` is spread evenly since the last lock."""
+        while (due := (len(self.samples) + 1) * self.sample_time) < time:
+            self.samples += (
+                self.sampled + rise * max(0, due - self.sampled_at) // max(1, time - self.sampled_at),
+            )
             if len(self.samples) == MOST_SAMPLES:
                 self.samples, self.sample_time = self.samples[1::2], 2 * self.sample_time
 

@@ -8,6 +8,7 @@ totals can always be made again from the records.
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Annotated, Literal
 from urllib.parse import quote, urlencode
 
@@ -30,6 +31,7 @@ DELETED = "deleted/"
 INDEXES = ("recent/", "rank/")
 Choice = Annotated[str, Pattern(r"[^\ud800-\udfff]*", "text")]
 """Of any length, since the first release named a table of rules by all that was in it."""
+LOOK_BACK = 300
 HIGHEST = 2**64
 LAST_DATE = 32_503_680_000_000
 """The year 3000: some systems cannot show a later date."""
@@ -258,14 +260,24 @@ class History:
         """The newest first, ranked or not."""
         return self._listed(f"recent/{table}/", limit, skip)
 
-    def before(self, record: Record, limit: int) -> list[Record]:
-        """The games of its table that came before one, the newest first."""
-        return self._records(self.store.scan(f"recent/{record.table}/", limit, record.index_keys[0]))
+    def before(self, table: str, record: Record | None = None) -> Iterator[Record]:
+        """The games that came before one, or else the latest, newest first. It looks only so far back."""
+        found = self.store.scan(f"recent/{table}/", LOOK_BACK, record.index_keys[0] if record else "")
+        return (record for entry in found for record in self._records([entry]))
 
-    def spread(self, table: str, latest: int | None, most: int) -> list[Record]:
-        """Of so many of the latest games, or of all, at most `most` at even steps. The newest first."""
-        found = self.store.scan(f"recent/{table}/", latest)
-        return self._records(found[:: max(1, -(-len(found) // most))])
+    def spread(self, table: str, latest: int, most: int) -> list[Record]:
+        """Of so many of the latest ranked games, at most `most` at even steps. The newest first."""
+        nearby = (
+            list(islice((record for record in self.before(table) if record.ranked), latest))
+            if latest <= most
+            else []
+        )
+        if len(nearby) == latest:
+            return nearby
+        by_date = sorted(
+            self.store.scan(f"rank/{table}/"), key=lambda entry: entry[0].split("/")[3], reverse=True
+        )
+        return self._records(by_date[: latest : max(1, -(-latest // most))])
 
     def count(self, table: str, ranked: bool = False) -> int:
         return self.store.count(f"rank/{table}/" if ranked else f"recent/{table}/")

@@ -13,11 +13,17 @@ class Confirm(PageScreen):
     """The safe answer has the focus."""
 
     def __init__(
-        self, context: Context, question: str, detail: str, answer: str, action: Callable[[], Next]
+        self,
+        context: Context,
+        question: str,
+        detail: str,
+        answer: str,
+        action: Callable[[], Next],
+        refusal: str = "",
     ) -> None:
         super().__init__(context)
         self._page_shown = Page(
-            question, (Paragraph(detail), Item(_("Keep it"), Close), Item(answer, action))
+            question, (Paragraph(detail), Item(refusal or _("Keep it"), Close), Item(answer, action))
         )
 
     def build(self) -> Page:

@@ -99,7 +99,7 @@ class Pause(SavingScreen):
     def _ask_to_end(self) -> Next:
         question, detail = _("End this game?"), _("It goes into the records as it stands.")
         if self.live.is_precious and self.live.has_placed:
-            return Open(Confirm(self.context, question, detail, _("End the game"), self._end))
+            return Open(Confirm(self.context, question, detail, _("End the game"), self._end, _("Back")))
         return self._end()
 
     def _end(self) -> Next:

@@ -3,16 +3,15 @@
 from enum import Enum, auto
 
 from ...engine.events import Locked, Rewound
-from ...engine.handling import Action
 from ...engine.kernel.tables import NEVER
 from ...game import Game
 from ...match.round import Report
-from .. import gestures, wording
+from .. import wording
 from ..coaching import Coach
 from ..context import Context
 from ..controls import ACTIONS, Controls
+from ..fingers import Fingers
 from ..frame import FRAME
-from ..gestures import Gesture
 from ..keyboard import Press
 from ..live_game import LiveGame
 from ..navigation import COUNTDOWN_BEATS, Next
@@ -25,7 +24,6 @@ from .pause import Pause, after_the_end, retry, retry_question
 
 BEAT = GO_TIME = 400_000
 ENDING_TIME = 1_700_000
-HINTED_PIECES = 5
 SECOND_PRESS = 2_000_000
 OTHER_INPUTS = {"undo": Game.undo, "redo": Game.redo, "cheat": Game.cheat}
 
@@ -51,7 +49,7 @@ class Play(Screen):
         """When the countdown, the word "Go" or the ending is over."""
         self._beats = beats
         self._retry_until = -1
-        self._gestures: dict[int, Gesture] = {}
+        self._fingers = Fingers(context, self.match, self._own)
         self._controls = Controls(context, self.match, self.session.people)
         self._names = wording.names(self.match.participants, wording.name(context.settings.name))
         best = context.history.best_at(self.match.rules, self.session.game.setup.level)
@@ -73,7 +71,11 @@ class Play(Screen):
             self.match.games[seat].handling = self.context.settings.handling
         self.phase, self._until = Phase.COUNTDOWN, self.context.now + self._beats * BEAT
         self._beats = COUNTDOWN_BEATS
-        self._controls.hold_all_ready()
+        # A key that has been down since before a pause has done its work on this piece.
+        down = self.context.keys.down.items()
+        self._controls.hold_all_ready(
+            [key for key, screen in down if screen is not self or not self._round.time]
+        )
         self.context.outbox.play_sound("count")
         return None
 
@@ -107,24 +109,8 @@ class Play(Screen):
         return None
 
     def touch(self, finger: int, phase: Touch, x: float, y: float) -> Next | None:
-        if phase == "down":
-            self._gestures[finger] = Gesture(self.match.rules, x, y, self.context.now)
-        elif gesture := self._gestures.get(finger) if phase == "move" else self._gestures.pop(finger, None):
-            follow, pieces = {"move": gesture.move, "up": gesture.lift}.get(phase), self.session.game.pieces
-            for action in (
-                follow(x, y, self.context.now) if follow and self._own in self.session.people else ()
-            ):
-                is_meant = self.phase is Phase.RUNNING and self.session.game.pieces == pieces
-                if is_meant and (away := self._hear(self._make(gesture, action))):
-                    return away
-        return None
-
-    def _make(self, gesture: Gesture, action: Action) -> list[Report]:
-        give, gesture.has_acted = self.match.slide if gesture.has_acted else self.match.tap, True
-        self.context.preferences.change(
-            "gestures", gestures.learnt(self.match.rules, self.context.settings.gestures, action)
-        )
-        return give(self._own, action)
+        is_running = self.phase is Phase.RUNNING and self._own in self.session.people
+        return self._hear(self._fingers.touch(finger, phase, x, y, is_running))
 
     def _command(self, seat: int, command: str, source: object) -> Next | None:
         if command == "pause":
@@ -184,7 +170,7 @@ class Play(Screen):
     def tick(self, elapsed: int) -> Next | None:
         left = self._until - self.context.now
         if self.phase is Phase.RUNNING:
-            return self._hear(self.match.advance_round(elapsed))
+            return self._hear(self.match.advance_round(elapsed)) or self._hear(self._fingers.act())
         if self.phase is Phase.ENDING:
             return self._move_on() if left <= 0 else None
         if left <= 0:
@@ -203,7 +189,7 @@ class Play(Screen):
         self._boards.note(reports)
         own = [event for seat, event in reports if seat == self._own]
         if any(isinstance(event, Locked) for event in own):
-            self._gestures.clear()  # What is left of one was meant for the last piece.
+            self._fingers.let_go()  # What is left of a gesture was meant for the last piece.
         if taken_back := self._coach.note(own):
             self.context.outbox.play_sound("fault")
         self.session.note(reports + taken_back)
@@ -243,7 +229,7 @@ class Play(Screen):
 
     def _let_go(self) -> None:
         self._controls.let_all_go()
-        self._gestures.clear()
+        self._fingers.let_go()
 
     # What shows
 
@@ -268,23 +254,15 @@ class Play(Screen):
         own, *others = self._boards.fields(self._names, self.match.wins, figures, self._best)
         if not (others or self.session.people):
             own = own._replace(caption=_("The bot is playing"))
+        is_touched = self.session.people and self.context.keys.device == "touch"
+        hides_hint = own.callout or own.danger or self.phase is Phase.ENDING or not is_touched
         return View(
             fields=(own._replace(outlines=self._coach.outlines), *others),
             hints=self._hints,
             controls=self._buttons,
             banner=self._banner(),
-            note=self._coach.advice(self.context.keys.key_for)
-            or ("" if own.callout or own.danger else self._gesture_hint()),
+            note=self._coach.advice(self.context.keys.key_for) or ("" if hides_hint else self._fingers.hint),
         )
-
-    def _gesture_hint(self) -> str:
-        """One who plays with the buttons sees it only at the start of a game."""
-        settings = self.context.settings
-        is_wanted = settings.touch == "gestures" or self.session.game.pieces < HINTED_PIECES
-        is_playing = (
-            self.session.people and self.phase is not Phase.ENDING and self.context.keys.device == "touch"
-        )
-        return gestures.hint(self.match.rules, settings.gestures) if is_wanted and is_playing else ""
 
     def _banner(self) -> str:
         left, winner = self._until - self.context.now, self._round.winner

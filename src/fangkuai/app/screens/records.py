@@ -1,6 +1,7 @@
 """The best and the latest games of each mode and choice of options, and lifetime totals."""
 
 from functools import partial
+from operator import attrgetter
 
 from ...storage.history import Record, table_name
 from .. import charts, measures, texts, wording
@@ -20,7 +21,8 @@ MOST_POINTS = 100
 class Records(PageScreen):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._table = next(iter(context.history.tables(context.settings.last_mode)), "")
+        latest = (record for table in context.history.tables() for record in context.history.recent(table, 1))
+        self._table = last.table if (last := max(latest, key=attrgetter("date"), default=None)) else ""
         self._best_first = False
         self._page_number = self._graph = self._span = 0
         self._records: list[Record] = []
@@ -70,13 +72,13 @@ class Records(PageScreen):
         return Page(_("Records"), tuple(body), style="report")
 
     def _charts(self, latest: Record | None) -> list[Block]:
-        """Of the ranked games among so many of the latest, or among all."""
+        """Of so many of the latest ranked games, or of all."""
         history, table = self.context.history, self._table
-        count = history.count(table)
+        count = history.count(table, ranked=True)
         spans = [*(span for span in SPANS if span < count), count]
         span = spans[self._span % len(spans)]
-        records = [record for record in history.spread(table, span, MOST_POINTS) if record.ranked]
-        if latest is None or not history.best(table, 1):
+        records = history.spread(table, span, MOST_POINTS)
+        if latest is None or not count:
             return []
         note = _("a sample of {count}", count=len(records)) if span > MOST_POINTS else ""
         result = {"score": _("Score"), "time": _("Time"), "lines": _("Lines")}[latest.rank_by]
@@ -137,6 +139,8 @@ class Records(PageScreen):
             wording.result(record),
         )
         words = [note, wording.player(record)]
+        if record.rank_by == "time" and not record.won:
+            result, words = wording.rows(record.stats.lines), [_("Not finished"), wording.player(record)]
         if record.players:
             result = (
                 wording.score([player.wins for player in record.players]) + f" · {result}" * record.ranked

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from ...errors import FangkuaiError
 from ...match.recording import Recording
@@ -25,7 +26,8 @@ RECENT_GAMES = 30
 
 
 def _compares(record: Record) -> bool:
-    return record.ranked or (record.winner is not None and not record.by_bot and record.is_complete)
+    is_whole_match = record.winner is not None and not record.by_bot and record.is_complete
+    return record.stats.keys > 0 and (record.ranked or is_whole_match)
 
 
 class Results(SavingScreen):
@@ -37,8 +39,10 @@ class Results(SavingScreen):
         self.session = session
         self._mode = context.modes.get(record.mode)
         self._graph = 0
-        # Only those that went to their end, and with no help, compare.
-        self._earlier = [other for other in context.history.before(record, RECENT_GAMES) if _compares(other)]
+        # Only those that were played, to their end and with no help, compare.
+        self._earlier = list(
+            islice(filter(_compares, context.history.before(record.table, record)), RECENT_GAMES)
+        )
         if session and self._is_best:
             context.outbox.play_sound("best")
         self.focus = len(self.page.items) - len(self.page.buttons)

@@ -58,9 +58,8 @@ def buttons(
         [found for row in hand if (found := [c for c in row if c in labels])]
         for hand in (_LEFT_HAND, _RIGHT_HAND)[:: -1 if style.mirrored else 1]
     ]
-    wide = (
-        min((area.w - 2 * gap) / 2, 220 * u * size) if upright else min(PAD_WIDTH * u * size, area.w * 0.28)
-    )
+    beside = min(PAD_WIDTH * u * size, area.w * 0.22, max(PAD_WIDTH * u, (area.w - 1.3 * area.h) / 2))
+    wide = min((area.w - 2 * gap) / 2, 220 * u * size) if upright else beside
     high = 2 * BUTTON * u * size + gap if any(hands) else 0
     for x, rows in zip((area.x, area.right - wide), hands, strict=True):
         for number, row in enumerate(rows):

@@ -63,9 +63,9 @@ def lay_out(style: PixelStyle, page: Page, focus: int, area: Box, rules: Rules |
         )
     y -= ROW_GAP * u * (not page.buttons)
     spare = column.bottom - y - foot_height
-    down = round(
-        max(0, spare) * (1 if page.style == "bar" else 0.42 if wells is None or wells.h > area.h / 2 else 0)
-    )
+    # A report that is leafed through stays at the top, so that its arrows stay under the mouse.
+    is_centred = (wells is None or wells.h > area.h / 2) and not (page.style == "report" and page.has_back)
+    down = round(max(0, spare) * (1 if page.style == "bar" else 0.42 * is_centred))
     foot_top = round(y + down if spare > 0 else column.bottom - foot_height)
     _shift(body, down)
     _shift(foot, foot_top)
