@@ -34,6 +34,7 @@ UNUSED = """
     optparse pdb pickle pickletools plistlib poplib profile pstats pty pyclbr pydoc quopri sched shelve
     smtplib socketserver sqlite3 statistics stringprep symtable tabnanny tarfile timeit trace unittest uuid
     wave wsgiref xml xmlrpc zipapp zoneinfo
+    concurrent/futures/process logging/config logging/handlers urllib/request urllib/robotparser
 """.split()  # noqa: SIM905 - A list would take a line for each.
 ENCODINGS = ("__init__", "aliases", "ascii", "cp437", "latin_1", "utf_8", "utf_8_sig")
 COMPILE_SECONDS = 300
@@ -66,7 +67,8 @@ def digest(files: Mapping[str, bytes]) -> str:
 
 def _is_used(name: str) -> bool:
     top, _, rest = name.removesuffix(".py").partition("/")
-    return name.endswith(".py") and top not in UNUSED and (top != "encodings" or rest in ENCODINGS)
+    is_unused = top in UNUSED or f"{top}/{rest}" in UNUSED or (top == "encodings" and rest not in ENCODINGS)
+    return name.endswith(".py") and not is_unused
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:
