@@ -42,7 +42,7 @@ def numbers(
         minor.insert(0, speed._replace(is_wanted=True))
     if rules.show_quads and figures:
         drought = 0 if game.piece and game.piece.kind == "I" else figures.drought
-        rate = texts.percent(4 * figures.fours / figures.lines if figures.lines else None)
+        rate = texts.percent(figures.quad_rate)
         minor[:0] = [
             Stat(_("Quad rate"), rate, is_wanted=True),
             Stat(_("Since I"), str(drought), is_wanted=True),

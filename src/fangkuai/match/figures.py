@@ -49,6 +49,10 @@ class Figures:
     def finesse(self) -> float | None:
         return self.clean / self.judged if self.judged else None
 
+    @property
+    def quad_rate(self) -> float | None:
+        return 4 * self.fours / self.lines if self.lines else None
+
     def __add__(self, other: "Figures") -> "Figures":
         """The counts of two rounds together. What follows the course of one is the later's."""
         return replace(other, **{name: getattr(self, name) + getattr(other, name) for name in _COUNTS})

@@ -55,9 +55,8 @@ class Play(Screen):
         best = context.history.best_at(self.match.rules, self.session.game.setup.level)
         self._best = best.stats if best else None
         if len(self.session.people) < len(self.match.participants):
-            from ...bot.pilot import (
-                seat_bots,  # The bot loads when it is needed, so that the game starts sooner.
-            )
+            # The bot loads when it is needed, so that the game starts sooner.
+            from ...bot.pilot import seat_bots
 
             seat_bots(self.match)
         self._show_round()

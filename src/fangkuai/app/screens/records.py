@@ -75,11 +75,11 @@ class Records(PageScreen):
         """Of so many of the latest ranked games, or of all."""
         history, table = self.context.history, self._table
         count = history.count(table, ranked=True)
+        if latest is None or not count:
+            return []
         spans = [*(span for span in SPANS if span < count), count]
         span = spans[self._span % len(spans)]
         records = history.spread(table, span, MOST_POINTS)
-        if latest is None or not count:
-            return []
         note = _("a sample of {count}", count=len(records)) if span > MOST_POINTS else ""
         result = {"score": _("Score"), "time": _("Time"), "lines": _("Lines")}[latest.rank_by]
         graphs = [charts.of_many_games(result, records, None, note)]
