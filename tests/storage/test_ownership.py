@@ -116,3 +116,14 @@ def test_two_processes_that_continue_at_the_same_moment_leave_one_sound_game(tmp
             )
         assert [copy.exitcode for copy in copies] == [0, 0] and played >= pieces + 2
         pieces = played
+
+
+def test_a_menu_that_hears_of_a_record_before_its_save_has_gone_leaves_the_save_alone(tmp_path):
+    first = Player(tmp_path)
+    store = first.app.context.store
+    first.start(), first.press("Space", "Escape")
+    save = dict(store.scan("save/") + store.scan("part/"))
+    first.choose("End the game")
+    store.write(save)
+    before = store.scan("")
+    assert Player(tmp_path, store).labels[0] == "Play" and store.scan("") == before

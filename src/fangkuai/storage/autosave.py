@@ -72,9 +72,10 @@ def parts(store: Store, head: Head) -> dict[str, str]:
 
 
 def saved_games(store: Store) -> list[Head]:
-    """The newest first."""
-    heads = _heads(store)
-    if any(History(store).has(head.facts.id) for head in heads):
+    """The newest first. A finished one is only left out: a tab hears of a record before its save has gone."""
+    history = History(store)
+    heads = [head for head in _heads(store) if not _is_finished(history, head.facts.id)]
+    if any(history.has(head.facts.id) for head in heads):
         settle(store)
         heads = _heads(store)
     return sorted(heads, key=lambda head: -head.saved_at)
@@ -127,6 +128,12 @@ def ended_as(history: History, record: Record, session: Session) -> bool:
     with suppress(FangkuaiError):
         return history.recording(record).continues(session.match.recording())
     return record.id == session.facts.id and record.time >= session.match.time
+
+
+def _is_finished(history: History, game_id: str) -> bool:
+    record = history.get(game_id)
+    opened = record and open_save(history.store, game_id)
+    return bool(record and opened and ended_as(history, record, opened[1]))
 
 
 def _heads(store: Store) -> list[Head]:
