@@ -73,7 +73,15 @@ def test_any_other_mode_is_a_race_with_no_attacks():
     match = ready(3, Rules.load("sprint").replace(goal_lines=8))
     assert (quad(match, 1), match.target(1), quad(match, 1), match.over) == ([], None, [], False)
     go_out(match, 0)
+    assert match.round.places == [None] * 3 and match.is_playing(2)
+    quad(match, 2), go_out(match, 2)
     assert (match.round.places, match.winner) == ([3, 1, 2], 1)
+
+
+def test_a_race_for_points_is_won_by_the_score_and_not_by_staying_in():
+    match = ready(2, "marathon")
+    quad(match, 0), go_out(match, 0), match.advance(SECOND), go_out(match, 1)
+    assert [each.place for each in verify(match.recording()).standings()] == [1, 2]
 
 
 def test_sent_leaves_out_rows_that_only_cancelled():

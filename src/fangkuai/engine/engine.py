@@ -139,6 +139,12 @@ class Engine(TimedWell):
             garbage.receive(self.state, self.tables, rows)
         return self._events
 
+    def resign(self) -> list[Event]:
+        """End the game as lost."""
+        if self._input("resign"):
+            self._end()
+        return self._events
+
     def cheat(self) -> list[Event]:
         """Remove the bottom row, where the rules allow it."""
         s, t = self.state, self.tables

@@ -40,7 +40,7 @@ class PagedStack(Generic[T]):
         """The newest items, oldest first."""
         first_page = max(0, len(self) - count) // PAGE_SIZE
         pages = map(self.page, range(first_page, len(self.pages) + 1))
-        return [item for page in pages for item in page][-count:]
+        return [item for page in pages for item in page][-count:] if count else []
 
     def __len__(self) -> int:
         return len(self.pages) * PAGE_SIZE + len(self.recent)

@@ -112,6 +112,7 @@ class Physics:
     rubble: Points = 0
     rubble_shown: Annotated[int, Between(1, 60)] = 10
     rise_seconds: Annotated[int, Between(0, 3_600)] = 0
+    rise_after: Annotated[int, Between(0, 86_400)] = 0
     cheat: bool = False
     undo: bool = False
 

@@ -36,9 +36,9 @@ class TimedWell(Well):
     def __init__(self, physics: Physics, tables: Tables, setup: Setup) -> None:
         super().__init__(physics, tables, setup)
         self.timing = timing(physics, setup.handling)
-        self.clock = Clock(
-            0, physics.goal_seconds * SECOND or NEVER, rise_at=physics.rise_seconds * SECOND or NEVER
-        )
+        self.clock = Clock(0, physics.goal_seconds * SECOND or NEVER)
+        if physics.rise_seconds:
+            self.clock.rise_at = (physics.rise_after or physics.rise_seconds) * SECOND
         self.log: PagedStack[Entry] = PagedStack()
         self.past: PagedStack[Snapshot] | None = PagedStack() if physics.undo else None
         """The position at the start of each piece, up to the one in play."""

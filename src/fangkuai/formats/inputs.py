@@ -64,6 +64,7 @@ _PLAYERS: dict[str, Callable[[Engine, Any], list[Event]]] = {
     "place": lambda game, value: game.lock_at(game.placement(tuple(value[:4]), value[4])),
     "garbage": lambda game, value: game.receive(*value) if isinstance(value, list) else game.receive(value),
     "handling": _set_handling,
+    "resign": lambda game, _: game.resign(),
     "cheat": lambda game, _: game.cheat(),
     "undo": lambda game, _: game.undo(),
     "redo": lambda game, _: game.redo(),

@@ -16,8 +16,9 @@ from ..modes import Rules
 from ..schema import Count, whole
 from .figures import Figures
 from .participants import MOST_PLAYERS, Participant, Source
-from .recording import PlayedRound, Recording
-from .round import Report, Round, wins_in
+from .places import ranks, wins_in
+from .recording import Place, PlayedRound, Recording
+from .round import Report, Round
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,12 @@ class Standing:
     wins: Count
     score: int = 0
     figures: Figures | None = None
+    time: Count = 0
+    """For which they were in."""
+    place: Place | None = None
+    """Once the match is over: by wins, and then by the places in its rounds."""
+    has_finished: bool = False
+    """Whether they reached the goal of the last round."""
 
 
 class Match:
@@ -106,14 +113,21 @@ class Match:
         return self.round.target_of(self._checked(number))
 
     def standings(self) -> list[Standing]:
+        wins = self.wins
+        places = ranks(
+            [(won, -sum(each.places[n] or 0 for each in self.rounds)) for n, won in enumerate(wins)]
+        )
         return [
             Standing(
                 who,
-                wins,
+                wins[number],
                 sum(each.games[number].score for each in self.rounds),
                 reduce(add, (each.tallies[number].figures for each in self.rounds), Figures()),
+                sum(each.games[number].time for each in self.rounds),
+                places[number] if self.over else None,
+                self.games[number].won,
             )
-            for number, (who, wins) in enumerate(zip(self.participants, self.wins, strict=True))
+            for number, who in enumerate(self.participants)
         ]
 
     def recording(self) -> Recording:

@@ -11,13 +11,18 @@ from ..schema import Between, OneLine
 MOST_PLAYERS = 8
 FLAWLESS = 0
 """The level of the bot that is watched. Opponents have the levels from 1."""
+Seat = Annotated[int, Between(0, MOST_PLAYERS - 1)]
+BotLevel = Annotated[int, Between(0, 5)]
+Handicap = Annotated[int, Between(0, 90)]
 
 
 @dataclass(frozen=True)
 class Participant:
     name: OneLine = ""
-    bot: Annotated[int, Between(0, 5)] | None = None
+    bot: BotLevel | None = None
     """Its level, if our bot plays."""
+    handicap: Handicap = 0
+    """In a room, the percentage that is taken off their attacks, or off their result in a race."""
 
 
 class Source(Protocol):

@@ -12,7 +12,8 @@ from ..modes import Rules
 from ..replay import Replay
 from ..schema import Between, decode
 from .participants import MOST_PLAYERS, Participant, participants_for
-from .round import Round, winner_of, wins_in
+from .places import winner_of, wins_in
+from .round import Round
 
 Place = Annotated[int, Between(1, MOST_PLAYERS)]
 Participants = Annotated[tuple[Participant, ...], Between(1, MOST_PLAYERS)]
@@ -24,6 +25,7 @@ class StoredMatch:
     players: Participants | None = None
     places: tuple[tuple[Place | None, ...], ...] | None = None
     """Version 1 had neither of these."""
+    in_room: bool = False
 
 
 class PlayedRound(NamedTuple):
@@ -48,6 +50,8 @@ class Recording(NamedTuple):
 
     participants: Sequence[Participant]
     rounds: Sequence[PlayedRound]
+    in_room: bool = False
+    """Whether each player had a clock of their own, and attacks took time to arrive."""
 
     @property
     def rules(self) -> Rules:
@@ -71,7 +75,8 @@ class Recording(NamedTuple):
     def dumps(self) -> str:
         if len(self.participants) == 1:
             return documents.compact(self.rounds[0].replays[0].as_data() | {"bot": self.participants[0].bot})
-        stored = StoredMatch((), tuple(self.participants), tuple(tuple(each.places) for each in self.rounds))
+        places = tuple(tuple(each.places) for each in self.rounds)
+        stored = StoredMatch((), tuple(self.participants), places, self.in_room)
         rounds = [[replay.as_data() for replay in played.replays] for played in self.rounds]
         return documents.dumps("match", stored, rounds=rounds)
 
@@ -90,7 +95,7 @@ class Recording(NamedTuple):
         places = [_places_in_play(replays) for replays in rounds] if stored.places is None else stored.places
         if len(places) != len(rounds) or any(len(each) != len(players) for each in (*rounds, *places)):
             raise FangkuaiError("each round must have a replay and a place for each player")
-        return cls(players, [PlayedRound(*pair) for pair in zip(rounds, places, strict=True)])
+        return cls(players, [PlayedRound(*pair) for pair in zip(rounds, places, strict=True)], stored.in_room)
 
 
 def _places_in_play(replays: Sequence[Replay]) -> Sequence[int | None]:

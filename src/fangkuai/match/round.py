@@ -7,9 +7,7 @@ from ..engine.events import Event, Sent
 from ..engine.kernel.tables import NEVER
 from ..game import Game
 from .figures import Figures, Tally
-
-STANDING = (1, 0)
-"""The merit of a game that is still on: above one that is lost, and below one that is won."""
+from .places import next_target, places_for, settled_places, winner_of
 
 
 class Attacked(NamedTuple):
@@ -42,7 +40,7 @@ class Round:
         count = len(games)
         self.games = tuple(games)
         self.places: list[int | None] = list(places or [None] * count)
-        """From 1, or None for a player who is still in."""
+        """From 1, or None for a player who is still in, and in a race until all have finished."""
         self.targets = list(targets or [(number + 1) % count for number in range(count)])
         """Where each player's next attack goes, unless that player has gone out since."""
         self.tallies = [Tally(*pair) for pair in zip(games, figures or [None] * count, strict=True)]
@@ -69,11 +67,7 @@ class Round:
 
     def target_of(self, player: int) -> int | None:
         """The next player still in. A race has no targets."""
-        count = len(self.games)
-        others = [number for number in self.playing if number != player]
-        if not (others and self.games[player].rules.rounds):
-            return None
-        return min(others, key=lambda other: (other - self.targets[player]) % count)
+        return None if self.over else next_target(player, self.targets[player], self.games)
 
     def advance_to(self, time: int) -> list[Report]:
         reports = self._give_places()  # A caller may have played on a game directly.
@@ -96,46 +90,19 @@ class Round:
         return reports + self._give_places()
 
     def _attack(self, player: int, rows: int) -> int | None:
-        # One who has gone out in this very instant has no place yet, and is passed over.
-        for _ in self.playing:
-            if (target := self.target_of(player)) is None:
-                break
+        if (target := self.target_of(player)) is not None:
             self.targets[player] = (target + 1) % len(self.games)
-            if not self.games[target].over:
-                self.games[target].receive(rows, player)
-                return target
-        return None
+            self.games[target].receive(rows, player)
+        return target
 
     def _give_places(self) -> list[Report]:
-        ended = [number for number in self.playing if self.games[number].state.over]
-        places = places_for(ended, self.games, self.places) if ended else {}
+        if not (ended := [number for number in self.playing if self.games[number].state.over]):
+            return []
+        if self.games[0].rules.rounds:
+            places = places_for(ended, self.games, self.places)
+        else:
+            places = {n: p for n, p in enumerate(settled_places(self.games, [0] * len(self.games))) if p}
         for number, place in places.items():
             self.places[number] = place
-            self.playing.remove(number)
+        self.playing = [number for number in self.playing if number not in (*ended, *places)]
         return [Report(number, Ranked(place)) for number, place in places.items()]
-
-
-def places_for(ended: Sequence[int], games: Sequence[Game], places: Sequence[int | None]) -> dict[int, int]:
-    """Of games that have ended together, and of the last one standing, if only one is left.
-
-    The best places that are free go to those who reach the goal, and the worst to those who go out.
-    """
-    playing = [number for number, place in enumerate(places) if place is None]
-    merits = {number: _merit(games[number]) if number in ended else STANDING for number in playing}
-    best = 1 + sum(game.won and place is not None for game, place in zip(games, places, strict=True))
-    ranked = playing if len(playing) - len(ended) == 1 else ended
-    return {number: best + sum(merit > merits[number] for merit in merits.values()) for number in ranked}
-
-
-def winner_of(places: Sequence[int | None]) -> int | None:
-    return places.index(1) if places.count(1) == 1 and None not in places else None
-
-
-def wins_in(winners: list[int | None], players: int) -> tuple[int, ...]:
-    return tuple(map(winners.count, range(players)))
-
-
-def _merit(game: Game) -> tuple[int, int]:
-    """In a race, the mode's ranking decides between those who reach the goal together, as at a time limit."""
-    result = {"score": game.score, "lines": game.lines}.get(game.rules.rank_by, 0)
-    return (2, 0 if game.rules.rounds else result) if game.won else (0, 0)

@@ -9,14 +9,15 @@ from ..engine.kernel.garbage import MOST_GARBAGE
 from ..engine.start import Setup
 from ..errors import FangkuaiError
 from ..game import Game
-from ..modes import Rules
 from ..replay import Replay
+from .attacks import FLIGHT
 from .match import Match, next_setup
+from .places import places_for, settled_places
 from .recording import PlayedRound, Recording, attack_of
-from .round import Round, places_for
+from .round import Round
 
 
-class Attack(NamedTuple):
+class Sending(NamedTuple):
     time: int
     rows: int
 
@@ -31,7 +32,7 @@ def verify(recording: Recording) -> Match:
                 raise FangkuaiError("there can be no such round after the one before")
             if rounds and not _starts_alike(played.replays[0].setup, next_setup(rounds[-1].games[0])):
                 raise FangkuaiError("its pieces or its start do not follow from the round before")
-            rounds.append(_verified_round(played, recording.rules) if is_match else played.replayed())
+            rounds.append(_verified_round(played, recording) if is_match else played.replayed())
         except FangkuaiError as error:
             raise FangkuaiError(f"round {number}, {error}" if is_match else str(error)) from None
     return Match.resume(recording.participants, rounds)
@@ -43,7 +44,8 @@ def count_inputs(recording: Recording) -> Counter[str]:
     )
 
 
-def _verified_round(played: PlayedRound, rules: Rules) -> Round:
+def _verified_round(played: PlayedRound, recording: Recording) -> Round:
+    rules = recording.rules
     games, sent, first = [], [], played.replays[0].setup
     for player, replay in enumerate(played.replays):
         try:
@@ -54,13 +56,13 @@ def _verified_round(played: PlayedRound, rules: Rules) -> Round:
             raise FangkuaiError(f"player {player + 1}: {error}") from None
         games.append(game)
         sent.append(attacks if rules.rounds else [])
-    for player, replay in enumerate(played.replays):
-        _match_garbage(player, replay, sent)
-    for player, attacks in enumerate(sent):
-        others = [game for number, game in enumerate(games) if number != player]
-        if any(not game.over or game.time > attack.time for attack in attacks for game in others):
-            raise FangkuaiError(f"player {player + 1}: an attack reached nobody")
-    if _places(games, played) != list(played.places):
+    if recording.in_room:
+        _check_flights(played, sent)
+    else:
+        _check_one_clock(played, games, sent)
+    handicaps = [who.handicap * recording.in_room for who in recording.participants]
+    is_by_inputs = rules.rounds and not recording.in_room
+    if (_places(games, played) if is_by_inputs else settled_places(games, handicaps)) != list(played.places):
         raise FangkuaiError("the places are not those that the games gave")
     return Round(games, played.places)
 
@@ -70,25 +72,59 @@ def _starts_alike(one: Setup, other: Setup) -> bool:
     return one._replace(handling=other.handling) == other
 
 
-def _played(replay: Replay) -> tuple[Game, list[Attack]]:
+def _played(replay: Replay) -> tuple[Game, list[Sending]]:
     playback, attacks, time = replay.playback_after(0), [], 0
     for events in playback.by_lock(replay.duration):
         for event in events:
             if isinstance(event, Locked):
                 time = event.time
             elif isinstance(event, Sent):
-                attacks.append(Attack(time, min(event.rows, MOST_GARBAGE)))
+                attacks.append(Sending(time, min(event.rows, MOST_GARBAGE)))
     return playback.game, attacks
 
 
-def _match_garbage(player: int, replay: Replay, sent: list[list[Attack]]) -> None:
+def _check_flights(played: PlayedRound, sent: list[list[Sending]]) -> None:
+    """In a room, rows land some time after they were sent, and some are cancelled on the way."""
+    landed = [0] * len(sent)
+    garbage = sorted(
+        (time, player, *attack_of(value, player))
+        for player, replay in enumerate(played.replays)
+        for time, name, value in replay.entries
+        if name == "garbage"
+    )
+    for time, player, rows, sender in garbage:
+        attacks = _attacks_by(sender, player, sent)
+        if not attacks or landed[sender] + rows > sum(a.rows for a in attacks if a.time + FLIGHT <= time):
+            raise FangkuaiError(f"player {player + 1}: garbage came that nobody had sent")
+        landed[sender] += rows
+
+
+def _attacks_by(sender: int, target: int, sent: list[list[Sending]]) -> list[Sending]:
+    return sent[sender] if sender != target and 0 <= sender < len(sent) else []
+
+
+def _check_one_clock(played: PlayedRound, games: list[Game], sent: list[list[Sending]]) -> None:
+    for player, replay in enumerate(played.replays):
+        _match_garbage(player, replay, sent)
+    for player, attacks in enumerate(sent):
+        others = [game for number, game in enumerate(games) if number != player]
+        if any(not game.over or game.time > attack.time for attack in attacks for game in others):
+            raise FangkuaiError(f"player {player + 1}: an attack reached nobody")
+    end = max(game.time for game in games)
+    if any(game.time < end for game in games if not game.over) or (
+        None not in played.places and all(game.time < end for game in games if game.over)
+    ):
+        raise FangkuaiError("the players' clocks differ")
+
+
+def _match_garbage(player: int, replay: Replay, sent: list[list[Sending]]) -> None:
     """Cross off the attack that each of a player's rows came from, at that very instant."""
     for time, _name, value in (entry for entry in replay.entries if entry[1] == "garbage"):
         rows, sender = attack_of(value, player)
-        attacks = sent[sender] if sender != player and 0 <= sender < len(sent) else []
+        attacks = _attacks_by(sender, player, sent)
         if (time, rows) not in attacks:
             raise FangkuaiError(f"player {player + 1}: garbage came that nobody had sent")
-        attacks.remove(Attack(time, rows))
+        attacks.remove(Sending(time, rows))
 
 
 def _places(games: list[Game], played: PlayedRound) -> list[int | None]:
@@ -106,9 +142,4 @@ def _places(games: list[Game], played: PlayedRound) -> list[int | None]:
             raise FangkuaiError("a game goes on after the end of the round")
         for seat, place in places_for(list(together), games, places).items():
             places[seat] = place
-    end = max(game.time for game in games)
-    if any(game.time < end for game in games if not game.over) or (
-        None not in places and all(game.time < end for game in games if game.over)
-    ):
-        raise FangkuaiError("the players' clocks differ")
     return places

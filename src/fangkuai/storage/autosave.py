@@ -16,12 +16,12 @@ from ..formats.inputs import StoredSetup
 from ..game import Game
 from ..match import Match
 from ..match.figures import Figures
-from ..match.participants import MOST_PLAYERS, Participant, participants_for
+from ..match.participants import MOST_PLAYERS, Participant, Seat, participants_for
 from ..match.recording import Participants, Place, PlayedRound, Recording
 from ..match.round import Round
 from ..schema import Between, Count, OneLine, decode, encode
 from .history import History, Record
-from .session import Facts, Id, Seat, Session, fresh_id, twin_id
+from .session import Facts, Id, Session, fresh_id, twin_id
 from .store import Guard, Store, now
 
 CLAIM_SECONDS = 1

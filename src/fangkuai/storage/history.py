@@ -17,12 +17,12 @@ from ..errors import FangkuaiError
 from ..formats import documents
 from ..match.figures import Figures
 from ..match.match import Match, Standing
-from ..match.participants import MOST_PLAYERS
+from ..match.participants import MOST_PLAYERS, Seat
 from ..match.recording import Recording
 from ..modes import Rules, files
 from ..modes.identity import changed_keys, fingerprint, namesake
 from ..schema import Between, Count, OneLine, Pattern
-from .session import Id, Seat, Session
+from .session import Id, Session
 from .store import AFTER_ALL, Changes, Guard, Store, now
 
 TOTALS_KEY = "totals"

@@ -9,14 +9,13 @@ from ..engine.events import Rewound, Swept
 from ..engine.start import Setup
 from ..game import Game
 from ..match import Match
-from ..match.participants import MOST_PLAYERS, Participant, participants_for
+from ..match.participants import Participant, Seat, participants_for
 from ..match.round import Report, Round
 from ..modes import Rules
 from ..replay import Replay
-from ..schema import Between, Pattern
+from ..schema import Pattern
 
 Id = Annotated[str, Pattern("[0-9a-f]{16}", "16 hexadecimal digits")]
-Seat = Annotated[int, Between(0, MOST_PLAYERS - 1)]
 
 
 def fresh_id() -> str:
