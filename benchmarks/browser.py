@@ -27,7 +27,8 @@ from fangkuai.storage.store import MemoryStore
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from helpers import session_of
-from web.browsing import KEYS, PHONE, Tab, good_play, profile, serving
+from rooms.servers import serving
+from web.browsing import KEYS, PHONE, Tab, good_play, profile
 
 STARTS, PIECES, GAMES, THROTTLE, IDLE_SECONDS = 7, 40, 1_000, 4, 3
 STOPWATCH = """

@@ -35,6 +35,9 @@ class FakeHost(Host):
     def copy(self, text):
         self.clipboard = text
 
+    def dial(self, url):
+        return self.network.dial(url)
+
     def choose_file(self):
         return sorted(self.downloads.glob("fangkuai*.json"))
 

@@ -10,7 +10,8 @@ from fangkuai.frontends.web import site
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "tests"))
-from web.browsing import KEYS, PHONE, Tab, chromium, good_play, serving  # noqa: E402
+from rooms.servers import serving  # noqa: E402
+from web.browsing import KEYS, PHONE, Tab, chromium, good_play  # noqa: E402
 
 SEED, PIECES = 35, 50
 LAST_PIECE = ["cw", "right", "right"]

@@ -3,14 +3,12 @@
 import json
 import math
 import shutil
-import threading
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
 from fangkuai import Action, Game, Rules
 from fangkuai.bot import Bot
-from fangkuai.frontends.web.server import Server
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 LAN_NAME = "lan.test"
@@ -84,17 +82,6 @@ def profile(folder, **options):
         launch = playwright.chromium.launch_persistent_context
         with launch(folder, executable_path=shutil.which("chromium"), args=FLAGS, **options) as context:
             yield context
-
-
-@contextmanager
-def serving(files):
-    with Server(files, "127.0.0.1", 0) as server:
-        server.url = f"http://127.0.0.1:{server.server_port}/"
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
 
 
 class Tab:

@@ -1,7 +1,8 @@
 import shutil
 
 import pytest
-from web.browsing import LAN_NAME, Tab, chromium, serving
+from rooms.servers import serving
+from web.browsing import LAN_NAME, Tab, chromium
 
 from fangkuai.frontends.web import runtime, site
 
@@ -39,7 +40,7 @@ def server(files):
 def visit(browser, server):
     """Opens the game in a new browser, and fails the test on any console error or outside request."""
     contexts, faults = [], []
-    own = (server.url, f"http://{LAN_NAME}:{server.server_port}/", "blob:")
+    own = (server.url, f"http://{LAN_NAME}:{server.port}/", "blob:")
 
     def open_game(url=server.url, script="", **options):
         context = browser.new_context(**{"locale": "en-GB", "service_workers": "block", **options})

@@ -218,7 +218,7 @@ def test_checksums_and_pictures_agree_with_the_desktop(visit):
 
 
 def test_it_works_over_plain_http(visit, server):
-    tab = visit(f"http://{LAN_NAME}:{server.server_port}/", service_workers="allow")
+    tab = visit(f"http://{LAN_NAME}:{server.port}/", service_workers="allow")
     assert not tab.page.evaluate("isSecureContext")
     tab.start("zen")
     tab.press("Space", "Escape")

@@ -15,12 +15,11 @@ from unittest.mock import MagicMock
 from zipfile import ZipFile
 
 import pytest
-from web.browsing import serving
+from rooms.servers import serving
 
 from fangkuai import FangkuaiError
 from fangkuai.frontends.web import publish, runtime, site
 from fangkuai.frontends.web.inside.frames import Frames
-from fangkuai.frontends.web.server import Server
 from fangkuai.render.pixels.ops import Box, Rect, Sprite
 
 
@@ -97,7 +96,7 @@ def test_a_site_built_without_node_plays(visit, server, cache, tmp_path, monkeyp
 def test_out_replaces_its_own_files_and_no_others(tmp_path, monkeypatch):
     def write(**files):
         monkeypatch.setattr(
-            site, "build", lambda: {name.replace("_", "/"): text for name, text in files.items()}
+            site, "build", lambda _server: {name.replace("_", "/"): text for name, text in files.items()}
         )
         publish.write_site(tmp_path)
 
@@ -119,7 +118,7 @@ def test_the_server_serves_the_site_and_nothing_else(tmp_path, monkeypatch):
     (tmp_path / "notes.txt").write_text("mine")
     monkeypatch.chdir(tmp_path)
     with serving({"index.html": b"page", "pyodide-1/a.wasm": b"code"}) as server:
-        port = server.server_port
+        port = server.port
         _, headers, body = get(port, "/?from=qr")
         assert (body, headers["Cache-Control"]) == (b"page", "no-cache")
         _, headers, body = get(port, "/pyodide-1/a.wasm", **{"Accept-Encoding": "gzip"})
@@ -146,10 +145,14 @@ def test_the_command_prints_its_address_and_stops_quietly(files, cache, tmp_path
 
 
 def test_host_shows_a_qr_code_of_an_address_that_a_phone_can_reach(monkeypatch, capsys):
-    server = MagicMock(Server, server_port=8420, socket=MagicMock(getsockname=lambda: ("0.0.0.0", 8420)))
+    listener = MagicMock()
+    listener.__enter__().getsockname.return_value = ("0.0.0.0", 8420)
     probe = MagicMock()
     probe().__enter__().getsockname.return_value = ("192.168.1.7", 1)
-    monkeypatch.setattr(publish, "Server", lambda *_: server)
+    monkeypatch.setattr(publish, "listen", lambda *_: listener)
+    monkeypatch.setattr(publish, "Server", MagicMock())
+    monkeypatch.setattr(publish, "asyncio", MagicMock())
+    monkeypatch.setattr(publish, "signal", MagicMock())
     monkeypatch.setattr(socket, "socket", probe)
     monkeypatch.setattr(site, "build", dict)
     publish.serve("0.0.0.0", 8420)

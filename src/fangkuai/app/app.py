@@ -13,7 +13,7 @@ from .frame import Extent, Frame, Theming
 from .host import Host
 from .keyboard import Device, Press
 from .live_game import LiveGame
-from .navigation import Begin, Close, GoHome, Next, Quit, Resume
+from .navigation import Begin, Close, CloseAll, GoHome, Next, Quit, Resume
 from .page_screen import PageScreen
 from .screen import Open, Replace, Screen
 from .screens.home import Home
@@ -57,6 +57,10 @@ class App:
             self._origin, elapsed = self._origin + lost, elapsed - lost
         context.now += elapsed
         context.outbox.update(context.now)
+        for screen in self.stack:
+            if following := screen.attend():
+                self.follow(following)
+                break
         if not self.suspensions:
             self.follow(self.screen.tick(elapsed))
 
@@ -67,7 +71,8 @@ class App:
 
     @property
     def _due(self) -> int:
-        return min(self.context.outbox.due, NEVER if self.suspensions else self.screen.due)
+        attending = min([screen.needs_attending for screen in self.stack])
+        return min(self.context.outbox.due, attending, NEVER if self.suspensions else self.screen.due)
 
     @property
     def busy(self) -> bool:
@@ -81,8 +86,8 @@ class App:
 
     def suspend(self, reason: str, holds: bool) -> None:
         """The system's pause, for "focus" or any reason of a front end's. It is apart from the player's."""
-        was_suspended = bool(self.suspensions)
         (self.suspensions.add if holds else self.suspensions.discard)(reason)
+        was_suspended, self.context.is_suspended = self.context.is_suspended, bool(self.suspensions)
         if self.suspensions and not was_suspended:
             self._heard_by.clear()
             self.screen.leave()
@@ -92,7 +97,7 @@ class App:
     def close(self) -> None:
         """Save all that is open. The front end calls this however it ends."""
         self.suspend("closed", True)
-        self.follow(GoHome())
+        self.follow(CloseAll())
 
     # Input
 
@@ -198,6 +203,10 @@ class App:
         return self.stack[-1]
 
     @property
+    def is_in_a_room(self) -> bool:
+        return any(screen.is_home for screen in self.stack[1:])
+
+    @property
     def page_screen(self) -> PageScreen | None:
         """The top screen, if it has items to point at and choose."""
         return self.screen if isinstance(self.screen, PageScreen) else None
@@ -209,21 +218,24 @@ class App:
 
     def _stack_after(self, following: Next) -> list[Screen]:
         """Empty if it stays as it is."""
-        context, home = self.context, self.stack[0]
+        context, depth = self.context, max(n for n, screen in enumerate(self.stack, 1) if screen.is_home)
+        home = self.stack[:depth]
         match following:
             case Open(screen):
                 return [*self.stack, screen]
             case Close(screens):
                 return self.stack[:-screens]
             case Replace(screen):
-                return [home, screen]
+                return [*home, screen]
             case GoHome():
-                return [home]
+                return home
+            case CloseAll():
+                return self.stack[:1]
             case Begin(session, beats):
-                return [home, Play(context, LiveGame(context, session), beats)]
+                return [*home, Play(context, LiveGame(context, session), beats)]
             case Resume(game_id) if autosave := Autosave.resume(context.store, game_id):
                 live = LiveGame(context, autosave.session, autosave)
-                return [home, Play(context, live), Pause(context, live)]
+                return [*home, Play(context, live), Pause(context, live)]
             case Resume() if not context.store.problems:
                 context.outbox.tell(_("That game has been finished or discarded elsewhere."), urgent=True)
             case Quit():

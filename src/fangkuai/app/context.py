@@ -20,6 +20,8 @@ class Context:
         self.outbox = Outbox()
         self.now = 0
         """Microseconds that the app has run."""
+        self.is_suspended = False
+        """Whether the system holds the app."""
         self.has_room = True
         """Whether the front end shows a field that only decorates a page."""
 

@@ -35,11 +35,14 @@ def playing_buttons(rules: Rules) -> list[str]:
 class Controls:
     """Knows which keys hold which actions down, for the one or two seats that are played at this screen."""
 
-    def __init__(self, context: Context, match: Match, seats: Sequence[int]) -> None:
+    def __init__(self, context: Context, match: Match, seats: Sequence[int], in_room: bool = False) -> None:
         self._context, self._keys, self._match, self._seats = context, context.keys, match, seats
         self._rules, self._is_shared = match.rules, len(seats) > 1
         self.commands = bindings.commands_of(self._rules)
         self._names = command_names(self._rules)
+        if in_room:
+            self.commands.remove("retry")
+            self._names |= {"pause": later("Options")}
         self._held: dict[object, tuple[int, Action]] = {}
         """The seat and action of each key or button that is down, and that repeats or waits for a piece."""
         self._since: dict[object, int] = {}
@@ -77,7 +80,7 @@ class Controls:
 
     def hold_ready(self, seat: int, command: str, source: object) -> None:
         """Note a key that is down in a countdown."""
-        is_early = self._rules.initial_moves and self._context.settings.initial_moves and command in INITIAL
+        is_early = self._match.games[seat].timing.initial_moves and command in INITIAL
         if source is not None and seat in self._seats and (is_early or command in REPEATING):
             self._held[source], self._since[source] = (seat, ACTIONS[command]), self._context.now
 

@@ -1,6 +1,7 @@
-"""What the player takes out of the game: a file, or a board on the clipboard."""
+"""What the player takes out of the game: a file, or a board or a link on the clipboard."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from ..disk import write_whole
@@ -20,13 +21,20 @@ def hand_over(context: Context, subject: str, text: str) -> None:
 
 
 def copy_fumen(context: Context, game: Game) -> None:
+    _copy(context, lambda: write_fumen(game.board), _("The board is on the clipboard, as a fumen code."))
+
+
+def copy_link(context: Context, link: str) -> None:
+    _copy(context, lambda: link, _("The link is on the clipboard."))
+
+
+def _copy(context: Context, make: Callable[[], str], done: str) -> None:
     try:
-        context.host.copy(code := write_fumen(game.board))
-        unsure = _("Copied, if this terminal allows it: {code}", code=code)
-        sure = _("The board is on the clipboard, as a fumen code.")
-        context.outbox.tell(sure if context.host.confirms_copying else unsure, urgent=True)
+        context.host.copy(text := make())
+        unsure = _("Copied, if this terminal allows it: {code}", code=text)
+        context.outbox.tell(done if context.host.confirms_copying else unsure, urgent=True)
     except FangkuaiError as error:
-        context.outbox.tell(_("Cannot copy the board: {reason}", reason=error), urgent=True)
+        context.outbox.tell(_("Cannot copy: {reason}", reason=error), urgent=True)
 
 
 def new_download(context: Context, subject: str) -> Path:

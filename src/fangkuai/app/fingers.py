@@ -34,7 +34,7 @@ class Fingers:
             follow = {"move": gesture.move, "up": gesture.lift}.get(phase)
             actions = follow(x, y, now) if follow and is_running else []
             if self._match.games[self._seat].piece is None:
-                can_wait = rules.initial_moves and self._context.settings.initial_moves
+                can_wait = self._match.games[self._seat].timing.initial_moves
                 actions = [action for action in actions if can_wait and action in (*SHIFTS, *INITIAL)]
             self._waiting += [(gesture, action) for action in actions][: MOST_WAITING - len(self._waiting)]
         return self.act()

@@ -3,9 +3,27 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..storage.own_files import OwnFiles
 from ..storage.store import Store
+
+if TYPE_CHECKING:
+    from ..net.client import Socket
+    from ..net.messages import Platform
+
+
+class Hosting(ABC):
+    """A server on this computer. Its fields are filled in as it starts."""
+
+    loopback = address = ""
+    """Its site, for this computer and for the others."""
+    has_page: bool | None = None
+    """Whether a browser can join, once that is known."""
+    failure = ""
+
+    @abstractmethod
+    def close(self) -> None: ...
 
 
 class Host(ABC):
@@ -16,7 +34,10 @@ class Host(ABC):
     touch = False
     """Whether to start with touch controls, before any input has shown how the player plays."""
     abilities = frozenset[str]()
-    """Some of "pixels", "sound", "fullscreen", "gamepad", "touch", "buzz" and "quit". Settings follow."""
+    """Some of "pixels", "sound", "fullscreen", "gamepad", "touch", "buzz", "serve" and "quit"."""
+    platform: "Platform" = "window"
+    server = ""
+    """The address of a server with rooms, if the platform comes with one."""
     confirms_copying = True
     """Whether `copy` can tell that it worked."""
     reports_releases = True
@@ -45,6 +66,17 @@ class Host(ABC):
     @abstractmethod
     def choose_file(self) -> list[Path] | None:
         """Files for the app to offer. A host with its own picker returns None, and calls `open_files`."""
+
+    @abstractmethod
+    def dial(self, url: str) -> "Socket":
+        """Open a WebSocket."""
+
+    def open_server(self) -> Hosting | None:
+        """Start to listen on the local network, with the ability "serve"."""
+        return None
+
+    def keep_ticket(self, ticket: str) -> None:
+        """Remember the way back into a room, on a platform that may restart the app in the middle of one."""
 
     def ask_to_keep(self, refused: Callable[[], None]) -> None:
         """Ask a platform that may delete what is stored not to. Its answer may come later."""

@@ -27,7 +27,11 @@ class Close(Next):
 
 
 class GoHome(Next):
-    """Close all but the menu."""
+    """Close all but the menu, or in a room all but its lobby. `Begin` and `Replace` stop there too."""
+
+
+class CloseAll(Next):
+    """Close all but the menu, even a room."""
 
 
 class Quit(Next):

@@ -151,7 +151,7 @@ class RoundPresenter:
 
     def __init__(self, context: Context, games: Sequence[Game], front: Sequence[int]) -> None:
         self._events = context.outbox.events
-        seats = [*front, *(seat for seat in range(len(games)) if seat not in front)]
+        self.seats = seats = [*front, *(seat for seat in range(len(games)) if seat not in front)]
         self._boards = {seat: BoardPresenter(context, games[seat], audible=seat in front) for seat in seats}
 
     @property
@@ -193,7 +193,7 @@ class RoundPresenter:
             )
             if len(names) > 1:
                 score = "●" * wins[seat] + "○" * (board.game.rules.rounds - wins[seat])
-                caption = f"{names[seat]}: {wins[seat]}" if is_small and score else f"{names[seat]}  {score}"
+                caption = f"{names[seat]} {'●' * wins[seat]}" if is_small else f"{names[seat]}  {score}"
                 shown = shown._replace(caption=caption.rstrip(), short_caption=score)
             fields.append(shown)
         return tuple(fields)

@@ -26,6 +26,8 @@ class Screen(ABC):
     """How often Back is pressed to leave it."""
     hides_unwatched = False
     """Whether it is hidden meanwhile, so that a pause gives no time to plan."""
+    is_home = False
+    """Whether `GoHome` stops at it."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
@@ -50,6 +52,11 @@ class Screen(ABC):
         return NEVER
 
     @property
+    def needs_attending(self) -> int:
+        """When `attend` must next be called, in the app's time."""
+        return NEVER
+
+    @property
     def busy(self) -> bool:
         """Whether it wants `think` called."""
         return False
@@ -64,6 +71,9 @@ class Screen(ABC):
 
     def tick(self, elapsed: int) -> Next | None:
         """Time has passed."""
+
+    def attend(self) -> Next | None:
+        """Time has passed for what waits for nobody. It is called under other screens too, and unwatched."""
 
     def release(self, code: str, pad: int | None) -> None:
         """A key went up."""

@@ -163,6 +163,8 @@ class Settings:
     window: tuple[Side, Side] | None = None
     """Its size when it last closed."""
     last_mode: str = DEFAULT
+    server: OneLine = ""
+    """Of the last room that the player was in."""
     gestures: tuple[str, ...] = ()
     """Those that the player has used, so that they need no hint."""
 

@@ -85,6 +85,10 @@ class Field(NamedTuple):
     lost: bool = False
     caption: str = ""
     short_caption: str = ""
+    flying: int = 0
+    """Rows that are on their way to it."""
+    is_target: bool = False
+    """Whether the first field's next attack goes here."""
 
 
 @dataclass(eq=False)
@@ -96,6 +100,9 @@ class Item:
     value: str = ""
     detail: str = ""
     """A second, quieter line."""
+    aside: str = ""
+    """Quieter words just after the label."""
+    value_tone: Tone = "quiet"
     primary: bool = False
     leads_on: bool = False
     """Whether to show that it opens a page of more choices."""
@@ -187,7 +194,17 @@ class TextField(NamedTuple):
     """What an input method is working on, at the caret."""
 
 
-Block = Item | Heading | Paragraph | Card | Tiles | Leaderboard | KeyList | TextField
+class Invitation(NamedTuple):
+    """It stands beside the rest of a page where there is room."""
+
+    qr: tuple[str, ...]
+    """Rows of "1" for dark and "0" for light, or none."""
+    link: str
+    title: str
+    text: str
+
+
+Block = Item | Heading | Paragraph | Card | Tiles | Leaderboard | KeyList | TextField | Invitation
 
 
 def item_of(block: Block) -> Item | None:
@@ -209,9 +226,10 @@ class Page:
     kicker: str = ""
     """A small line above the title."""
     badge: tuple[str, Tone] | None = None
-    style: Literal["list", "home", "report", "study", "bar"] = "list"
+    style: Literal["list", "home", "report", "study", "bar", "room"] = "list"
     """A list is one column, with any field beside it as decoration, and home is a grid under the logo.
-    A report is wide. In a study the field matters most. A bar is a slider and buttons, under a game."""
+    A report is wide. In a study the field matters most. A bar is a slider and buttons, under a game.
+    A room is a list with an invitation."""
 
     pinned: int = 0
     """How many blocks stay at the top with the title, where there is room."""
@@ -236,6 +254,10 @@ class Page:
         """The items' numbers, row by row. The buttons are the last row."""
         rows = ([*filter(None, map(item_of, row))] for row in (*self.rows, self.buttons))
         return [[self.items.index(item) for item in row] for row in rows if row]
+
+    @cached_property
+    def invitation(self) -> Invitation | None:
+        return next((block for block in self.body if isinstance(block, Invitation)), None)
 
     @cached_property
     def entry(self) -> TextField | None:

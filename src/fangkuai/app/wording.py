@@ -72,6 +72,8 @@ def mode(title: str, chosen: dict[str, str], defaults: Rules | None) -> str:
 
 
 def table(record: Record, defaults: Rules | None) -> str:
+    if record.in_room:
+        return _("Play together")
     words = mode(record.title, record.options, defaults)
     return " · ".join([words, _("Earlier rules")]) if defaults and _was_edited(record, defaults) else words
 
@@ -131,8 +133,13 @@ def names(participants: Sequence[Participant], own: str = "") -> list[str]:
     return [of(number, who) for number, who in enumerate(participants, 1)]
 
 
+def own_name(record: Record) -> str:
+    """In a room, each has the name that all the others saw."""
+    return "" if record.in_room else name(record.name)
+
+
 def players(record: Record) -> list[str]:
-    return names([standing.who for standing in record.players], name(record.name))
+    return names([standing.who for standing in record.players], own_name(record))
 
 
 def score(wins: Sequence[int]) -> str:
@@ -143,10 +150,15 @@ def round_name(index: int) -> str:
     return _("Round {number}", number=index + 1)
 
 
+def round_won(names: Sequence[str], winner: int | None, is_last: bool) -> str:
+    words = _("Winner: {name}") if is_last else _("Round to {name}")
+    return _("Draw") if winner is None else words.format(name=names[winner])
+
+
 def outcome(record: Record) -> str:
     """Of a match."""
     if record.winner is None:
-        return _("Not finished")
+        return _("Draw") if record.players[0].place else _("Not finished")
     return _("Winner: {name}", name=players(record)[record.winner])
 
 
@@ -206,7 +218,9 @@ def imported(summary: "Imported", settings_taken: int, settings_kept: list[str])
     return [texts.printable(line) for line in lines]
 
 
-def too_small(columns: int, rows: int) -> str:
+def too_small(columns: int, rows: int, is_paused: bool) -> str:
+    if not is_paused:
+        return _("The window is too small. Make it at least {columns}×{rows}.", columns=columns, rows=rows)
     return _(
         "Paused: the window is too small. Make it at least {columns}×{rows}.", columns=columns, rows=rows
     )
@@ -214,4 +228,6 @@ def too_small(columns: int, rows: int) -> str:
 
 LOADING = later("Loading...")
 CANNOT_START = later("The game could not start. Check the connection, then reload the page.")
-"""A browser shows these two before any Python runs."""
+PAGE_IS_COMING = later("The host is getting the game ready. This page reloads by itself.")
+NO_PAGE = later("The host could not fetch what a browser needs. Join from the game's window or terminal.")
+"""A browser shows these four before any Python runs."""

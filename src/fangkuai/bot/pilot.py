@@ -35,8 +35,12 @@ def seat_bots(match: Match) -> None:
     """Give each bot among the participants its pilot."""
     for number, who in enumerate(match.participants):
         if who.bot is not None:
-            skill, chance = SKILLS[who.bot], Random(match.games[number].setup.seed + number)
-            match.attach(number, Pilot(SearchAdvisor(skill.judgement, chance), skill, chance))
+            match.attach(number, pilot_of(who.bot, match.games[number].setup.seed + number))
+
+
+def pilot_of(level: int, seed: int) -> "Pilot":
+    skill, chance = SKILLS[level], Random(seed)
+    return Pilot(SearchAdvisor(skill.judgement, chance), skill, chance)
 
 
 class Pilot:

@@ -33,7 +33,8 @@ def parser() -> Parser:
     modes = command("modes", "listing:modes", "list the modes and their options")
     scores = command("scores", "listing:scores", "print the best games")
     replay = command("replay", "replays:replay", "watch, check, review or film a replay")
-    web = command("web", "playing:web", "serve the game to a browser, or write it as a static site")
+    web = command("web", "playing:web", "serve the game and its rooms, or write a static site")
+    join = command("join", "joining:join", "join a room, or open one on a server")
     bot = command("bot", "replays:bot", "let the bot play, with no screen")
     command("export", "backups:export", "write records, saves and settings to one file").add_argument(
         "file", type=Path
@@ -53,11 +54,11 @@ def parser() -> Parser:
             metavar="NAME=CHOICE",
             help="as `fangkuai modes` lists them",
         )
-    for has_a_screen in (play, replay):
+    for has_a_screen in (play, replay, join):
         has_a_screen.add_argument(
             "--terminal", action="store_true", default=argparse.SUPPRESS, help="use the terminal"
         )
-    for prints in (modes, scores, bot):
+    for prints in (modes, scores, bot, join):
         prints.add_argument("--json", action="store_true", help="print JSON, for programs")
     play.add_argument("--fumen", metavar="LINK", help="start from the board of a fumen code or link")
     scores.add_argument("mode", nargs="?", help="only this mode")
@@ -76,6 +77,18 @@ def parser() -> Parser:
     )
     web.add_argument("--port", type=whole_number(0, 65_535), default=8420, help="default: %(default)s")
     web.add_argument("--out", type=Path, metavar="DIR", help="write a static site, and serve nothing")
+    web.add_argument("--server", metavar="URL", help="with --out: the server that the site's rooms are on")
+    join.add_argument("link", help="a room's link, or a server's address to open a new room there")
+    join.add_argument("--name", help="what the others call you")
+    join.add_argument("--watch", action="store_true", help="come as a spectator")
+    join.add_argument("--bot", metavar="PLAYER", help="play one match with no screen: a bot's level, or best")
+    join.add_argument(
+        "--start-at",
+        type=whole_number(2, 8),
+        metavar="N",
+        help="with --bot, in a new room: start when so many players are in (default: 2)",
+    )
+    join.add_argument("--save", type=Path, metavar="FILE", help="with --bot: write the replay")
     bot.add_argument(
         "--pieces", type=whole_number(1, 10**9), default=1_000, help="at most (default: %(default)s)"
     )

@@ -82,6 +82,7 @@ def _proof(recording: Recording) -> Iterator[str]:
         (first.level != rules.level, f"It began at level {first.level}."),
         (inputs["place"], f"Pieces placed by a program, not with keys: {inputs['place']:,}."),
         (bots, f"Players that the file calls bots: {', '.join(bots)}."),
+        (recording.in_room, "It was played in a room, where attacks take time and can meet on the way."),
         (inputs["undo"], f"Pieces undone: {inputs['undo']:,}."),
         (inputs["cheat"], f"Uses of the cheat: {inputs['cheat']:,}."),
         (inputs["garbage"] and len(recording.participants) == 1, "Garbage came from outside the file."),

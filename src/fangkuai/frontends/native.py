@@ -4,12 +4,16 @@ import locale
 import os
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
 
-from ..app.host import Host
+from ..app.host import Host, Hosting
 from ..storage.own_files import PICTURES, OwnFiles
 from ..storage.store import Store
+
+if TYPE_CHECKING:
+    from ..net.client import Socket
 
 MOST_FILES_OFFERED = 20
 
@@ -40,6 +44,19 @@ class NativeHost(Host):
         downloads = Path(os.environ.get("FANGKUAI_HOME") or platformdirs.user_downloads_dir())
         super().__init__(store, OwnFiles(settings_folder()), downloads)
         self.language = system_language()
+
+    def wake(self) -> None:
+        """End the loop's sleep. Any thread may call it."""
+
+    def dial(self, url: str) -> "Socket":
+        from .sockets import ThreadSocket
+
+        return ThreadSocket(url, self.wake)
+
+    def open_server(self) -> Hosting:
+        from .hosting import ServerProcess
+
+        return ServerProcess(self.wake)
 
     def choose_file(self) -> list[Path]:
         """The newest of each kind among the downloads."""

@@ -124,18 +124,18 @@ class Tally:
     """The figures of a game in play. Where they are not known, or not enough is, it reads the game's log."""
 
     def __init__(self, game: Game, figures: Figures | None = None) -> None:
-        self._game = game
+        self.game = game
         known = figures or (None if game.pieces else Figures())
         self._fold = None if known is None else Fold(game.rules, known, remembers=False)
 
     @property
     def figures(self) -> Figures:
         if self._fold is None:
-            self._fold = Fold(self._game.rules, Figures(), self._game.rules.undo)
+            self._fold = Fold(self.game.rules, Figures(), self.game.rules.undo)
             with suppress(FangkuaiError):  # A position can be sound where its log is not.
-                for events in Replay.of(self._game).events():
+                for events in Replay.of(self.game).events():
                     self._fold.note(events)
-            self._fold.remembers &= self._fold.figures.pieces == self._game.pieces
+            self._fold.remembers &= self._fold.figures.pieces == self.game.pieces
         return self._fold.figures
 
     def note(self, events: Sequence[Event]) -> None:

@@ -22,10 +22,12 @@ from ..match.recording import Recording
 from ..modes import Rules, files
 from ..modes.identity import changed_keys, fingerprint, namesake
 from ..schema import Between, Count, OneLine, Pattern
-from .session import Id, Session
+from .session import Facts, Id, Session
 from .store import AFTER_ALL, Changes, Guard, Store, now
 
 TOTALS_KEY = "totals"
+ROOM = "/room"
+"""In place of a mode's name for a match in a room, so that all of them stand in one list."""
 DELETED = "deleted/"
 """The games that the player removed, which a backup need not be spared for."""
 INDEXES = ("recent/", "rank/")
@@ -66,6 +68,10 @@ class Record:
     fixed_seed: bool = False
     from_replay: bool = False
     """Whether it began part of the way through another game, whose pieces it then includes."""
+    watched: bool = False
+    """Whether the player had no seat in it."""
+    is_race: bool = False
+    """Whether it is a match with no attacks."""
 
     def __post_init__(self) -> None:
         if max(self.seat, self.winner or 0) >= max(1, len(self.players)):
@@ -99,11 +105,22 @@ class Record:
             seat=facts.seat,
             winner=match.winner if is_match else None,
             from_replay=facts.from_replay,
+            is_race=is_match and not rules.rounds,
         )
+
+    @classmethod
+    def in_a_room(cls, match: Match, seat: int | None, game_id: str, options: dict[str, str]) -> "Record":
+        record = cls.of(Session(match, Facts(game_id, seat=seat or 0)), match.participants[seat or 0].name)
+        record = replace(record, mode=ROOM, options=options, rules="", ranked=False, by_bot=False)
+        return replace(record, watched=True, won=False, stats=Figures()) if seat is None else record
+
+    @property
+    def in_room(self) -> bool:
+        return self.mode == ROOM
 
     @property
     def lacks_fingerprint(self) -> bool:
-        return not self.rules and self.mode not in files.names()
+        return not self.rules and self.mode not in (*files.names(), ROOM)
 
     @property
     def is_complete(self) -> bool:
@@ -111,7 +128,7 @@ class Record:
 
     @property
     def table(self) -> str:
-        return table_name(self.mode, self.options, self.rules)
+        return table_name(self.mode, {} if self.in_room else self.options, self.rules)
 
     @property
     def result(self) -> int:
@@ -148,7 +165,7 @@ class Totals:
     def add(self, record: Record, times: int = 1) -> None:
         self.records += times
         self.index_keys += times * (1 + record.ranked)
-        if not (record.by_bot or record.from_replay):
+        if not (record.by_bot or record.from_replay or record.watched):
             self.games += times
             self.time += times * record.time
             self.pieces += times * record.stats.pieces
@@ -191,10 +208,18 @@ class History:
         packed = documents.pack(recording.dumps())
         self.store.write({**together_with, **self.additions([(record, packed)])}, guard)
 
-    def additions(self, games: Iterable[tuple[Record, str | None]]) -> Changes:
+    def put(self, record: Record, recording: Recording) -> None:
+        """Add a game, or replace what was kept of it while it was still going on."""
+        self.store.write(self.additions([(record, documents.pack(recording.dumps()))], self.get(record.id)))
+
+    def additions(
+        self, games: Iterable[tuple[Record, str | None]], replaced: Record | None = None
+    ) -> Changes:
         """The changes that store new games, each with its packed replay if it has one."""
         totals = self._stored_totals() or Totals(0, 0)
-        changes: dict[str, str | None] = {}
+        changes: dict[str, str | None] = dict.fromkeys(replaced.index_keys if replaced else ())
+        if replaced:
+            totals.add(replaced, -1)
         for record, packed in games:
             record = _fingerprinted(record, packed)
             totals.add(record)

@@ -30,6 +30,8 @@ SHOWCASE_START = "L........./L.......OO/LLZZ....OO/IJJZZ...SJ/IJOO...SSJ/IJOOL..
 
 
 class Home(PageScreen):
+    is_home = True
+
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._is_seated = False
@@ -57,6 +59,7 @@ class Home(PageScreen):
             if menu == "classics" or context.modes.has_custom:
                 open_list = partial(self._open, ModeList, title, menu)
                 items.append(Item(title, open_list, about, icon=icon(self._match.rules, letter), half=True))
+        items.append(Item(_("Play together"), self._play_together, _("Invite with a link"), leads_on=True))
         buttons = [
             Item(_("Records"), partial(self._open, Records)),
             Item(_("Settings"), partial(self._open, SettingsHome)),
@@ -141,6 +144,11 @@ class Home(PageScreen):
         )
         detail = wording.mode(rules.title, rules.chosen, context.modes[rules.name])
         return Item(_("Play"), partial(starting.new_game, context, rules), detail=detail, primary=True)
+
+    def _play_together(self) -> Next:
+        from .together import Together  # Playing alone loads nothing of rooms.
+
+        return Open(Together(self.context))
 
     def _best(self, mode: Rules) -> str:
         best = self.context.history.best_at(self.context.preferences.remembered(mode))

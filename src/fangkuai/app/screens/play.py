@@ -270,8 +270,7 @@ class Play(Screen):
         if self.phase is not Phase.ENDING:
             return _("Go") if left > 0 else ""
         if len(self._names) > 1:
-            words = _("Winner: {name}") if self.match.over else _("Round to {name}")
-            return _("Draw") if winner is None else words.format(name=self._names[winner])
+            return wording.round_won(self._names, winner, self.match.over)
         if winner is None:
             return _("Game over")
         return _("Time up") if self.match.rules.goal_seconds else _("Finished")

@@ -141,7 +141,9 @@ class Records(PageScreen):
         words = [note, wording.player(record)]
         if record.rank_by == "time" and not record.won:
             result, words = wording.rows(record.stats.lines), [_("Not finished"), wording.player(record)]
-        if record.players:
+        if record.in_room:
+            result, words = wording.mode(record.title, record.options, None), [wording.outcome(record)]
+        elif record.players:
             result = (
                 wording.score([player.wins for player in record.players]) + f" · {result}" * record.ranked
             )

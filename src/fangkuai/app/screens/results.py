@@ -8,7 +8,7 @@ from ...errors import FangkuaiError
 from ...match.recording import Recording
 from ...storage.history import Record
 from ...storage.session import Session
-from .. import charts, measures, starting, texts, wording
+from .. import charts, measures, standings, starting, texts, wording
 from ..context import Context
 from ..keyboard import Press
 from ..measures import Played
@@ -48,30 +48,28 @@ class Results(SavingScreen):
         self.focus = len(self.page.items) - len(self.page.buttons)
 
     @property
+    def is_fresh(self) -> bool:
+        return self.session is not None
+
+    @property
     def _is_best(self) -> bool:
         return (
             self.record.ranked and self.record.result > 0 and self.context.history.rank(self.record)[0] == 1
         )
 
     def build(self) -> Page:
-        context, record, session = self.context, self.record, self.session
-        buttons = [Item(_("Review"), self._review), Item(_("Replay"), self._watch)]
-        if session:
-            buttons.insert(0, Item(_("Play again"), lambda: starting.again(context, session), primary=True))
-            if record.ranked:
-                buttons.append(Item(_("Name"), lambda: Open(NameEntry(context, self._rename))))
-        else:
-            buttons.append(Item(_("Delete"), self._ask_to_delete))
-        buttons.append(Item(_("Menu") if session else _("Back"), Close))
+        record = self.record
         unfinished = record.rank_by == "time" and not record.won
         title = _("Not finished") if unfinished else wording.result(record)
         if record.rank_by == "lines":
             title = wording.rows(record.result)
         kicker, body = wording.table(record, self._mode), self._figures()
-        if record.players:
+        if record.in_room:
+            title, kicker = wording.outcome(record), wording.mode(record.title, record.options, None)
+        elif record.players:
             title = wording.score([player.wins for player in record.players])
             kicker += f" · {texts.clock(record.time)}"
-        if session and self.status != "saved":
+        if self.is_fresh and self.status != "saved":
             saving = self.status == "saving"
             body.insert(0, Paragraph(_("Saving..."), "quiet") if saving else Paragraph(_("Not saved"), "bad"))
         if reason := self._why_unranked():
@@ -81,12 +79,24 @@ class Results(SavingScreen):
         return Page(
             title,
             tuple(body),
-            tuple(buttons),
+            tuple(self.buttons()),
             kicker=kicker,
-            badge=self._verdict(),
+            badge=standings.own_place(record) if record.in_room else self._verdict(),
             style="report",
             has_back=False,
         )
+
+    def buttons(self) -> list[Item]:
+        context, record, session = self.context, self.record, self.session
+        buttons = [Item(_("Review"), self._review), Item(_("Replay"), self._watch)]
+        if session:
+            buttons.insert(0, Item(_("Play again"), lambda: starting.again(context, session), primary=True))
+            if record.ranked:
+                buttons.append(Item(_("Name"), lambda: Open(NameEntry(context, self._rename))))
+        else:
+            buttons.append(Item(_("Delete"), self._ask_to_delete))
+        buttons.append(Item(_("Menu") if session else _("Back"), Close))
+        return buttons
 
     def hints(self) -> tuple[Hint, ...]:
         key = self.context.keys.key_for("retry")
@@ -102,6 +112,8 @@ class Results(SavingScreen):
     def _figures(self) -> list[Block]:
         record, blocks = self.record, list[Block]()
         earlier = self._earlier if _compares(record) or record.fixed_seed else []
+        if record.in_room:
+            return [*standings.rows(record)]
         if not record.players:
             return [measures.tiles(measures.of_a_game(record, self._mode), Played.of(record), earlier)]
         for seat, (name, player) in enumerate(zip(wording.players(record), record.players, strict=True)):
@@ -187,7 +199,7 @@ class Results(SavingScreen):
 
     def _watch(self) -> Next | None:
         recording = self._recording()
-        return recording and Open(Viewer(self.context, recording, wording.name(self.record.name)))
+        return recording and Open(Viewer(self.context, recording, wording.own_name(self.record)))
 
     def _review(self) -> Next | None:
         recording = self._recording()

@@ -68,3 +68,8 @@ def labels() -> dict[str, str]:
     # Indexing this wrapper by a key code is pygame's only way to SDL's map from codes to positions.
     positions = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
     return {CODES[positions[key]]: chr(key) for key in range(0x21, 0x500) if positions[key] in CODES}
+
+
+def is_paste(event: pygame.Event) -> bool:
+    modifier = {pygame.K_v: pygame.KMOD_CTRL | pygame.KMOD_GUI, pygame.K_INSERT: pygame.KMOD_SHIFT}
+    return bool(event.mod & modifier.get(event.key, 0))

@@ -4,6 +4,7 @@ import locale
 import math
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -41,7 +42,11 @@ def has_display() -> bool:
 
 
 class Desktop(NativeHost):
-    abilities = frozenset({"pixels", "sound", "fullscreen", "gamepad", "touch", "quit"})
+    abilities = frozenset({"pixels", "sound", "fullscreen", "gamepad", "touch", "serve", "quit"})
+
+    def wake(self) -> None:
+        with suppress(pygame.error):  # The window may have closed.
+            pygame.event.post(pygame.Event(pygame.USEREVENT))
 
     def key_label(self, code: str) -> str | None:
         return keys.labels().get(code) if pygame.display.get_init() else None
@@ -126,6 +131,8 @@ class Window:
     def handle(self, event: pygame.Event) -> None:
         app = self.app
         match event.type:
+            case pygame.KEYDOWN if self._is_typing and keys.is_paste(event):
+                app.type(pygame.scrap.get_text().strip())
             case pygame.KEYDOWN | pygame.KEYUP if code := keys.CODES.get(event.scancode):
                 chord = event.mod & (pygame.KMOD_CTRL | pygame.KMOD_ALT | pygame.KMOD_GUI)
                 app.key(code, event.type == pygame.KEYDOWN, chord=bool(chord))

@@ -48,7 +48,7 @@ class Console:
         """The names of those that have come. The end of input counts as a hang-up."""
         self._input = open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)  # noqa: SIM115
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._alarm = -1
+        self._alarm = self._ring = -1
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -58,9 +58,10 @@ class Console:
                 if number := getattr(signal, name, None):
                     undo.callback(signal.signal, number, signal.signal(number, self._note))
             if sys.platform != "win32":
-                self._alarm, ring = os.pipe()
+                self._alarm, self._ring = _, ring = os.pipe()
                 undo.callback(os.close, self._alarm)
                 undo.callback(os.close, ring)
+                undo.callback(setattr, self, "_ring", -1)
                 os.set_blocking(ring, False)
                 undo.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(ring))
             yield
@@ -109,6 +110,11 @@ class Console:
                     data = data[os.write(sys.stdout.fileno(), data) :]
         except OSError:
             self.signals.add("SIGHUP")
+
+    def wake(self) -> None:
+        """Make `read` return, from any thread. On Windows it soon does by itself."""
+        with suppress(OSError):
+            os.write(self._ring, b"\0")
 
     def read(self, timeout: float | None) -> str:
         """Wait for input, a signal or the timeout in seconds, and return any input."""

@@ -34,7 +34,7 @@ class Display:
             if self._fits(size):
                 return painter.paint(frame, size)
         app.suspend(TOO_SMALL, True)
-        return painter.notice(theming, size, wording.too_small(*self._needed))
+        return painter.notice(theming, size, wording.too_small(*self._needed, is_paused=not app.is_in_a_room))
 
     def _fits(self, size: Size) -> bool:
         return size[0] >= self._needed[0] and size[1] >= self._needed[1]

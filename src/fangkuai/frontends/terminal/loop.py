@@ -21,20 +21,24 @@ SIGNAL_KEYS = {"c": "SIGINT", "z": "SIGTSTP", "l": "SIGWINCH"}
 
 
 class TerminalHost(NativeHost):
-    abilities = frozenset({"quit"})
+    abilities = frozenset({"serve", "quit"})
+    platform = "terminal"
     clock_step = 1_000_000
     confirms_copying = False
 
-    def __init__(self, store: Store, write: Callable[[str], None]) -> None:
+    def __init__(self, store: Store, console: Console) -> None:
         super().__init__(store)
         self.labels: dict[str, str] = {}
-        self._write = write
+        self._console = console
+
+    def wake(self) -> None:
+        self._console.wake()
 
     def key_label(self, code: str) -> str | None:
         return self.labels.get(code)
 
     def copy(self, text: str) -> None:
-        self._write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\x07")
+        self._console.write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\x07")
 
 
 class Loop:
@@ -151,7 +155,7 @@ class Loop:
 def run(store: Store, begin: Callable[[App], object]) -> None:
     """Standard input and output must be a terminal. After a signal it exits with the status usual for it."""
     console = Console()
-    host = TerminalHost(store, console.write)
+    host = TerminalHost(store, console)
     app = App(host)
     with console.listening():
         try:

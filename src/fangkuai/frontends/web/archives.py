@@ -18,7 +18,7 @@ PACKAGE = Path(__file__).parents[2]
 GAME = (
     "*.py",
     "storage/*.py",
-    *(f"{layer}/**/*.py" for layer in ("engine", "modes", "formats", "match", "bot", "coach", "app")),
+    *(f"{layer}/**/*.py" for layer in ("engine", "modes", "formats", "match", "bot", "coach", "net", "app")),
     "render/__init__.py",
     "render/pixels/*.py",
     *(f"frontends/{name}.py" for name in ("__init__", "pointers", "stage", "web/__init__", "web/inside/*")),

@@ -1,7 +1,10 @@
-"""`fangkuai web`: the site on a server, or in a folder."""
+"""`fangkuai web`: the site and rooms on a server, or the site in a folder."""
 
+import asyncio
 import json
+import signal
 import socket
+import sys
 from contextlib import suppress
 from hashlib import sha256
 from ipaddress import ip_address
@@ -9,10 +12,12 @@ from pathlib import Path
 
 import segno
 
+from ...app import wording
 from ...disk import write_whole
 from ...errors import FangkuaiError
+from ...server.hall import Hall
+from ...server.serving import Server
 from . import site
-from .server import Server
 
 LISTING = ".fangkuai-site.json"
 """The hash of each file that was written to a folder, by which a later build knows it for its own."""
@@ -20,9 +25,9 @@ NOWHERE = ("192.0.2.1", 9)
 """An address that is set aside for examples."""
 
 
-def write_site(out: Path) -> None:
+def write_site(out: Path, server: str = "") -> None:
     """Replace an earlier build in a folder, and leave all its other files alone."""
-    files = site.build()
+    files = site.build(server)
     try:
         ours = _earlier_build(out)
         for name, content in files.items():
@@ -48,22 +53,42 @@ def write_site(out: Path) -> None:
 def serve(host: str | None, port: int) -> None:
     """Serve until Ctrl-C. With no `host`, only this computer can connect."""
     address = host or "127.0.0.1"
-    try:
-        server = Server({}, address, port)
-    except (OSError, TypeError, UnicodeError) as error:
-        reason = getattr(error, "strerror", error)
-        raise FangkuaiError(
-            f"cannot serve on {address}, port {port}: {reason}; try another --host or --port"
-        ) from None
-    with server, suppress(KeyboardInterrupt):
-        server.site = site.build()
-        shown = _own_address() if ip_address(server.socket.getsockname()[0]).is_unspecified else address
-        url = f"http://{f'[{shown}]' if ':' in shown else shown}:{server.server_port}/"
+    with listen(address, port) as listener, suppress(KeyboardInterrupt):
+        files, trouble = site_or_notice()
+        if trouble:
+            print(f"fangkuai: {trouble}. Until then, only windows and terminals can join.", file=sys.stderr)
+        url, server = url_of(listener, address), Server(listener, Hall(), files)
         if host:
             with suppress(UnicodeEncodeError):  # The address alone must do where blocks cannot be printed.
                 segno.make_qr(url).terminal(compact=True)
+        signal.signal(signal.SIGTERM, lambda *_: setattr(server, "is_stopping", True))
         print(f"Fangkuai is at {url} (Ctrl-C stops it)", flush=True)
-        server.serve_forever()
+        asyncio.run(server.run())
+
+
+def listen(address: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in address else socket.AF_INET
+        return socket.create_server((address, port), family=family)
+    except (OSError, TypeError, UnicodeError) as error:
+        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise FangkuaiError(
+            f"cannot serve on {address}, port {port}: {reason}; try another --host or --port"
+        ) from None
+
+
+def url_of(listener: socket.socket, address: str) -> str:
+    bound, port = listener.getsockname()[:2]
+    shown = _own_address() if ip_address(bound).is_unspecified else address
+    return f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
+
+
+def site_or_notice() -> tuple[site.Site, str]:
+    """With the reason, if there is only the notice."""
+    try:
+        return site.build(), ""
+    except FangkuaiError as error:
+        return site.notice(wording.NO_PAGE), str(error)
 
 
 def _earlier_build(out: Path) -> set[Path]:

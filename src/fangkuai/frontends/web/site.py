@@ -5,6 +5,7 @@ ever, and can never mix two builds.
 """
 
 import json
+from html import escape
 from pathlib import Path
 from string import Template
 
@@ -23,7 +24,8 @@ LARGEST_FILE = 2**30
 TITLE = "Fangkuai 方块"
 
 
-def build() -> Site:
+def build(server: str = "./") -> Site:
+    """`server` is where its rooms are, if anywhere."""
     pyodide = runtime.fetch()
     archives = python_archives(pyodide)
     engine = {
@@ -41,14 +43,23 @@ def build() -> Site:
     site = {folders[group] + name: groups[group][name] for group in groups for name in sorted(groups[group])}
     site["manifest.webmanifest"] = _manifest(folders["media"])
     site["NOTICE.txt"] = _filled("NOTICE.txt", version=runtime.VERSION, **folders)
-    name = digest(site | {name: (STATIC / name).read_bytes() for name in ("index.html", "sw.js")})
-    page = _page(name, site, folders, [name for name in groups["media"] if name.endswith(".mp3")])
+    sources = {name: (STATIC / name).read_bytes() for name in ("index.html", "sw.js")}
+    name = digest(site | sources | {"server": server.encode()})
+    page = _page(name, site, folders, [name for name in groups["media"] if name.endswith(".mp3")], server)
     offline = {"name": name, "files": ["./", *site]}
     worker = f"const BUILD = {json.dumps(offline)};\n".encode() + (STATIC / "sw.js").read_bytes()
     return site | {"index.html": page, "sw.js": worker}
 
 
-def _page(name: str, site: Site, folders: dict[str, str], sounds: list[str]) -> bytes:
+def notice(text: str) -> Site:
+    """In place of the site: a page that says something in each language, and looks again by itself."""
+    lines = (f"<p>{escape(texts.translations(language).gettext(text))}</p>" for language in texts.languages())
+    return {
+        "index.html": _filled("notice.html", title=TITLE, lines="".join(lines), **THEMES["dark"]._asdict())
+    }
+
+
+def _page(name: str, site: Site, folders: dict[str, str], sounds: list[str], server: str) -> bytes:
     words = {
         language: [
             texts.translations(language).gettext(text) for text in (wording.LOADING, wording.CANNOT_START)
@@ -58,6 +69,7 @@ def _page(name: str, site: Site, folders: dict[str, str], sounds: list[str]) -> 
     facts = {
         **folders,
         "name": name,
+        "server": server,
         "abi": runtime.ABI,
         "largest": LARGEST_FILE,
         "baseline": BASELINE,

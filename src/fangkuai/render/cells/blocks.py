@@ -7,6 +7,7 @@ from ...app.view import (
     Card,
     Graph,
     Heading,
+    Invitation,
     Item,
     KeyList,
     Leaderboard,
@@ -15,7 +16,7 @@ from ...app.view import (
     TextField,
     Tiles,
 )
-from . import items
+from . import invitation, items
 from .canvas import Canvas, width, wrap
 from .items import MARGIN
 from .style import CellStyle
@@ -40,6 +41,8 @@ def draw(style: CellStyle, block: Block, wide: int, focused: bool) -> Canvas:
             return _leaderboard(style, block, wide, focused)
         case KeyList():
             return _keys(style, block, wide)
+        case Invitation():
+            return invitation.draw(style, block, wide, 0)
         case TextField():
             return _entry(style, block, wide)
 
@@ -174,7 +177,10 @@ def _keys(style: CellStyle, keys: KeyList, wide: int) -> Canvas:
 def _entry(style: CellStyle, entry: TextField, wide: int) -> Canvas:
     """The terminal's own cursor stands in it, and an input method shows its choices there."""
     canvas = style.canvas(wide, 2, style.panel)
-    used = canvas.write(MARGIN, 0, entry.text, style.ink("text", style.panel, bold=True), wide - MARGIN - 1)
+    text, caret = entry.text, entry.caret
+    while width(text[:caret]) > wide - 2 * MARGIN - 1:
+        text, caret = text[1:], caret - 1  # A long link moves along with the caret.
+    used = canvas.write(MARGIN, 0, text, style.ink("text", style.panel, bold=True), wide - MARGIN - 1)
     canvas.fill(MARGIN, 1, wide - 2 * MARGIN, 1, style.ink("accent", style.panel), "─")
-    canvas.cursor = (MARGIN + min(used, width(entry.text[: entry.caret])), 0)
+    canvas.cursor = (MARGIN + min(used, width(text[:caret])), 0)
     return canvas

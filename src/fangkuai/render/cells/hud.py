@@ -60,8 +60,9 @@ class Hud:
 
     def draw_backing(self, canvas: Canvas, field: Field) -> None:
         self.well.draw_empty(canvas, field)
-        middle, ink = self.well.x + self.well.width // 2, self.style.ink("text" if field.panels else "quiet")
-        canvas.write(middle, self._caption_y, field.caption, ink, self.well.width + 2, 0.5)
+        ink = self.style.ink("accent" if field.is_target else "text" if field.panels else "quiet")
+        room = self.well.width + 2 * bool(field.panels)
+        canvas.write(self.well.x + self.well.width // 2, self._caption_y, field.caption, ink, room, 0.5)
 
     def draw_trays(self, canvas: Canvas, panels: Panels) -> None:
         """The hold and the queue, at the largest scale that leaves room for the figures."""

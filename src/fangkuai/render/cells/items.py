@@ -38,7 +38,10 @@ def row(style: CellStyle, item: Item, wide: int, focused: bool) -> Canvas:
     room = right - left - min(value_room + 1, (right - left) // 2) * bool(value)
     label_ink = ink("accent" if item.primary else "text", focused or item.primary or bool(item.icon))
     used = canvas.write(left, 0, item.label, label_ink, room)
-    canvas.write(right, 0, value, ink("text" if item.adjust else "quiet"), right - left - used - 1, 1)
+    shown = canvas.write(
+        right, 0, value, ink("text" if item.adjust else item.value_tone), right - left - used - 1, 1
+    )
+    canvas.write(left + used + 1, 0, item.aside, ink("quiet"), right - left - used - shown - 2)
     if item.primary and not value:
         canvas.write(right, 0, "►", ink("accent"), align=1)
     for y, line in enumerate(details, 1):

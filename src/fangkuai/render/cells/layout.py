@@ -4,14 +4,14 @@ import math
 from typing import NamedTuple
 
 from ...app.view import Field, View
-from . import hud, well
+from . import hud, invitation, well
 from .canvas import Size
 from .hud import Area, Hud
 from .page import ROOMY
 from .style import CellStyle
 
 SMALLEST = (40, 14)
-LIST_WIDTH, NARROWEST_LIST, REPORT_WIDTH, GUTTER = 50, 38, 96, 3
+LIST_WIDTH, NARROWEST_LIST, REPORT_WIDTH, ROOM_WIDTH, GUTTER = 50, 38, 96, 62, 3
 
 
 class ScreenLayout(NamedTuple):
@@ -19,11 +19,15 @@ class ScreenLayout(NamedTuple):
     """The least size that the view can be shown at."""
     column: Area | None
     """For the page, unless it is a bar."""
-    huds: list[Hud]
-    """Empty if a field that only decorates has no room."""
+    huds: dict[int, Hud]
+    """By the number of their fields. One that has no room is left out."""
+    beside: Area | None = None
+    """For the page's invitation."""
 
 
 def lay_out(style: CellStyle, view: View, screen: Area) -> ScreenLayout:
+    if view.page and view.page.invitation and screen.width >= invitation.WIDTH + NARROWEST_LIST + GUTTER:
+        return _room(screen)
     if view.page and view.page.style != "bar":
         return _page(style, view.page.style, view.fields[0] if view.fields else None, screen)
     return _games(style, view.fields, screen, foot=2 if view.page else 1)
@@ -34,24 +38,38 @@ def _games(style: CellStyle, fields: tuple[Field, ...], screen: Area, foot: int)
         return _crowd(style, fields, screen._replace(height=screen.height - foot), foot)
     widest = well.size(fields[0].rules, hud.LARGEST_SCALE)[0] + 4 * hud.SIDE
     share = min(screen.width // len(fields), widest)
-    left, huds = (screen.width - share * len(fields)) // 2, []
+    left, huds = (screen.width - share * len(fields)) // 2, {}
     for number, field in enumerate(fields):
         place = Area(left + number * share, 0, share, screen.height - foot)
-        huds.append(Hud(style, field, hud.largest_scale(field, place) or 0, place))
+        huds[number] = Hud(style, field, hud.largest_scale(field, place) or 0, place)
     columns, rows = hud.least_size(fields[0])
     return ScreenLayout((max(SMALLEST[0], columns * len(fields)), max(SMALLEST[1], rows + foot)), None, huds)
 
 
 def _crowd(style: CellStyle, fields: tuple[Field, ...], area: Area, foot: int) -> ScreenLayout:
-    """The first with its panels, and beside it as many small wells as there is room for."""
+    """The first with its panels, and beside it as many small wells as there is room for: any target too."""
     (own_wide, own_high), (wide, high) = hud.least_size(fields[0]), hud.least_size(fields[1])
     rows = max(1, area.height // high)
-    columns = max(1, min(math.ceil((len(fields) - 1) / rows), (area.width - own_wide) // wide))
+    roomy = hud.least_size(
+        fields[0], min(1, hud.largest_scale(fields[0], area._replace(width=area.width - wide)) or 0)
+    )[0]
+    columns = max(1, min(math.ceil((len(fields) - 1) / rows), (area.width - roomy) // wide))
     own, high = area._replace(width=area.width - columns * wide), area.height // rows
     places = [Area(own.width + x * wide, y * high, wide, high) for y in range(rows) for x in range(columns)]
-    huds = [Hud(style, fields[0], hud.largest_scale(fields[0], own) or 0, own)]
-    huds += [Hud(style, field, 0, place) for field, place in zip(fields[1:], places, strict=False)]
+    shown = sorted(range(1, len(fields)), key=lambda n: (not fields[n].is_target, fields[n].lost))[
+        : len(places)
+    ]
+    huds = {0: Hud(style, fields[0], hud.largest_scale(fields[0], own) or 0, own)}
+    huds |= {n: Hud(style, fields[n], 0, place) for n, place in zip(sorted(shown), places, strict=False)}
     return ScreenLayout((max(SMALLEST[0], own_wide + wide), max(SMALLEST[1], own_high + foot)), None, huds)
+
+
+def _room(screen: Area) -> ScreenLayout:
+    wide = min(ROOM_WIDTH, screen.width - 1 - invitation.WIDTH)
+    x, high = (screen.width - wide - invitation.WIDTH) // 2, screen.height - 1
+    return ScreenLayout(
+        SMALLEST, Area(x + invitation.WIDTH + 1, 0, wide, high), {}, Area(x, 0, invitation.WIDTH, high)
+    )
 
 
 def _page(style: CellStyle, kind: str, field: Field | None, screen: Area) -> ScreenLayout:
@@ -66,6 +84,6 @@ def _page(style: CellStyle, kind: str, field: Field | None, screen: Area) -> Scr
     top = int(area.height > ROOMY)
     column = Area(x + beside * (kind == "study"), top, wide, area.height - top)
     if not field or scale is None:
-        return ScreenLayout(needed, column, [])
+        return ScreenLayout(needed, column, {})
     place = area._replace(x=x if kind == "study" else x + wide, width=beside)
-    return ScreenLayout(needed, column, [Hud(style, field, scale, place)])
+    return ScreenLayout(needed, column, {0: Hud(style, field, scale, place)})

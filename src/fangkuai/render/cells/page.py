@@ -1,5 +1,6 @@
 """Laying out a page: its head, its body, which may scroll, and its buttons."""
 
+from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -30,8 +31,10 @@ class Parts(NamedTuple):
 
 
 @lru_cache(maxsize=2)
-def lay_out(style: CellStyle, page: Page, focus: int, wide: int, high: int) -> Parts:
-    """At most `high`. The last column is for the scroll bar."""
+def lay_out(style: CellStyle, page: Page, focus: int, wide: int, high: int, is_beside: bool) -> Parts:
+    """At most `high`. The last column is for the scroll bar. With `is_beside`, any invitation is left out."""
+    if is_beside:
+        page = replace(page, body=tuple(block for block in page.body if block is not page.invitation))
     wide, roomy, listed = wide - 1, high >= ROOMY, len(page.items) - len(page.buttons)
     head, foot = _head(style, page, wide, roomy), style.canvas(wide, int(roomy))
     if page.buttons:
@@ -149,7 +152,9 @@ def _pad_panel(style: CellStyle, canvas: Canvas, y: int, part: Canvas) -> None:
 def _gap(above: Block, below: Block, crowded: bool) -> int:
     if isinstance(above, Heading) and not _is_panel(below):
         return 0
-    plain = all(isinstance(b, Item) and not (b.icon or b.detail or b.primary) for b in (above, below))
+    plain = all(
+        isinstance(b, Item) and not (b.detail or b.primary or (b.icon and b.half)) for b in (above, below)
+    )
     return int(not (crowded and plain))
 
 

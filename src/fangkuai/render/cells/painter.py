@@ -8,7 +8,7 @@ from ...app.frame import Extent, Frame, Theming
 from ...app.view import Field, Hint, View
 from ...engine.board import Cell
 from ...engine.events import Locked
-from . import layout, page
+from . import invitation, layout, page
 from .canvas import Canvas, Size, width, wrap
 from .hud import Area
 from .layout import REPORT_WIDTH, ScreenLayout
@@ -48,7 +48,7 @@ class Painter:
 
     def lay_out(self, theming: Theming, size: Size, view: View) -> ScreenLayout:
         style = self._style(theming)
-        shapes = [(field.rules, bool(field.panels), bool(field.caption)) for field in view.fields]
+        shapes = [(f.rules, bool(f.panels), bool(f.caption), f.is_target, f.lost) for f in view.fields]
         plan = (style, size, view.page and view.page.style, shapes)
         return self._layout.get(plan, lambda: layout.lay_out(style, view, Area(0, 0, *size)))
 
@@ -56,7 +56,9 @@ class Painter:
         plan = self.lay_out(theming, size, view)
         if not (view.page and plan.column and Area(0, 0, *size).holds(plan.needed)):
             return None
-        return page.lay_out(self._style(theming), view.page, view.focus, *plan.column[2:]).extent
+        return page.lay_out(
+            self._style(theming), view.page, view.focus, *plan.column[2:], bool(plan.beside)
+        ).extent
 
     def paint(self, frame: Frame, size: Size) -> Canvas:
         """The same canvas comes back until something changes."""
@@ -75,9 +77,9 @@ class Painter:
         return CellStyle(theming.theme, self._depth, self._has_corners, theming.grid)
 
     def _draw(self, style: CellStyle, screen: Area, layout: ScreenLayout, view: View) -> Canvas:
-        _needed, column, huds = layout
+        huds = layout.huds
         plan = (style, screen, layout)
-        fields = list(zip(huds, view.fields, strict=False))
+        fields = [(display, view.fields[number]) for number, display in huds.items()]
 
         def backing() -> Canvas:
             canvas = style.canvas(screen.width, screen.height)
@@ -86,7 +88,7 @@ class Painter:
             return canvas
 
         def stacks() -> Canvas:
-            rims = [(field.danger, field.incoming, field.caption) for field in view.fields]
+            rims = [(field.danger, field.incoming, field.flying, field.caption) for field in view.fields]
             canvas = self._backing.get((plan, rims), backing).copy()
             for display, field in fields:
                 display.well.draw_stack(canvas, field)
@@ -99,7 +101,7 @@ class Painter:
             for display, field in fields:
                 if field.panels:
                     display.draw_figures(canvas, field.panels)
-            self._draw_words(style, canvas, column, view)
+            self._draw_words(style, canvas, layout, view)
             return canvas
 
         words = view._replace(fields=(), banner="", toast="")
@@ -114,11 +116,14 @@ class Painter:
             _draw_message(canvas, wrap(view.toast, screen.width - 4), style, "quiet")
         return canvas
 
-    def _draw_words(self, style: CellStyle, canvas: Canvas, column: Area | None, view: View) -> None:
+    def _draw_words(self, style: CellStyle, canvas: Canvas, layout: ScreenLayout, view: View) -> None:
         """The page, and the last line with its note and hints."""
-        taken = 0
+        taken, column, beside = 0, layout.column, layout.beside
+        if beside and view.page and view.page.invitation:
+            drawn = invitation.draw(style, view.page.invitation, beside.width, beside.height)
+            canvas.paste(beside.x, (beside.height - drawn.height) // 2, drawn)
         if column and view.page:
-            parts = page.lay_out(style, view.page, view.focus, column.width, column.height)
+            parts = page.lay_out(style, view.page, view.focus, column.width, column.height, bool(beside))
             drawn = page.draw(style, parts, view.scroll)
             spare = column.height - drawn.height
             at_top = view.page.style == "study"
@@ -153,7 +158,7 @@ class Painter:
 def _at_rest(field: Field) -> object:
     """All of a field that a move of the piece or a tick of the clock leaves as it is."""
     trays = field.panels and field.panels._replace(main=(), minor=())
-    return field.board.colors, field.lost, field.danger, field.incoming, field.caption, trays
+    return field.board.colors, field.lost, field.danger, field.incoming, field.flying, field.caption, trays
 
 
 @lru_cache(maxsize=4)

@@ -36,8 +36,9 @@ class WellPainter:
     def draw_empty(self, canvas: Canvas, field: Field) -> None:
         """The rim, the grid and the meter of waiting garbage."""
         style, x, y, wide, high = self.style, self.x, self.y, self.width - 2, self.height - 2
-        ink = style.ink("bad", bold=True) if field.danger else style.ink("frame")
-        lines = "  ▂▐▌▆  " if style.has_shades else "╔╗═║║═╚╝" if field.danger else "┌┐─││─└┘"
+        is_lit = field.danger or field.is_target
+        ink = style.ink("accent" if field.is_target else "bad", bold=True) if is_lit else style.ink("frame")
+        lines = "  ▂▐▌▆  " if style.has_shades else "╔╗═║║═╚╝" if is_lit else "┌┐─││─└┘"
         canvas.write(x, y, lines[0] + lines[2] * wide + lines[1], ink)
         canvas.write(x, self.floor, lines[6] + lines[5] * wide + lines[7], ink)
         if style.has_shades:  # No character is a top quarter, so this one is drawn in reverse.
@@ -46,8 +47,12 @@ class WellPainter:
         canvas.fill(x + wide + 1, y + 1, 1, high, ink, lines[4])
         squares = [(column, row) for row in range(self.rules.height) for column in range(self.rules.width)]
         self._draw(canvas, {square: self._empty(*square) for square in squares}, [])
-        meter = min(high, tiles.extent(0, field.incoming, self.scale)[1])
-        canvas.fill(x, self.floor - meter, 1, meter, style.ink("bad"), "█")
+        for rows, tone, glyph in (
+            (field.incoming + field.flying, "accent", "▒"),
+            (field.incoming, "bad", "█"),
+        ):
+            meter = min(high, tiles.extent(0, rows, self.scale)[1])
+            canvas.fill(x, self.floor - meter, 1, meter, style.ink(tone), glyph)
 
     def draw_stack(self, canvas: Canvas, field: Field) -> None:
         rows = field.board.rows[: self.rules.height + HEADROOM]

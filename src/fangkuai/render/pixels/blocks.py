@@ -36,6 +36,8 @@ def _text_field(pen: Pen, field: TextField, area: Box) -> float:
     u, (text, caret, composing), left = pen.u, field, area.x + PAD * pen.u
     pen.rect(area, pen.theme.well, 11)
     pen.rect(area, pen.theme.quiet, 11, 1.5)
+    while caret and pen.width(text[:caret] + composing, 15) > area.w - 60 * u:
+        text, caret = text[1:], caret - 1  # A long link moves along with the caret.
     shown = text[:caret] + composing + text[caret:]
     used = pen.text(shown, left, area.y + area.h / 2, 22, pen.theme.text, room=area.w - 36 * u)
     start, end = (

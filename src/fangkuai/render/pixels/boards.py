@@ -63,7 +63,7 @@ class BoardsLayout:
                 ops.append(sprite.at(x, y + round((1 - opacity) * 10 * style.unit * entering), opacity))
             if field.caption:
                 pen, place = Pen(style), layout.caption
-                color = pen.theme.text if field.panels else pen.theme.quiet
+                color = pen.theme.tone("accent" if field.is_target else "text" if field.panels else "quiet")
                 pen.text(
                     field.caption,
                     place.x + place.w / 2,
@@ -103,7 +103,8 @@ class BoardsLayout:
         if len(fields) < 2:
             return [plan(field, area) for field in fields]
         is_wide = area.w > area.h * 1.25
-        if len(fields) > 2:
+        target = next((field for field in fields if field.is_target), None)
+        if len(fields) > 2 and (is_wide or not target):
             own = area.inset(0, 0, area.w * 0.5, 0) if is_wide else area.inset(0, area.h * 0.3, 0, 0)
             rest = area.inset(own.w, 0, 0, 0) if is_wide else area.inset(0, 0, 0, own.h)
             places = _grid(rest.inset(0, 0, hud.CORNER * style.unit, 0), len(fields) - 1, fields[0].rules)
@@ -111,8 +112,8 @@ class BoardsLayout:
         if is_wide:
             half = area.w / 2 + 2 * style.unit
             return [plan(fields[0], area.inset(0, 0, half, 0)), plan(fields[1], area.inset(half, 0, 0, 0))]
-        # Upright, the other player's well is small, and goes under the queue.
-        mine, layout = plan(fields[0], area)
+        # Upright, the other player's well or the target's is small, and goes under the queue.
+        (mine, layout), other = plan(fields[0], area), target or fields[1]
         column, below = layout.right, 0.0
         if panels := mine.panels:
             if column.h - hud.queue_height(style, layout, panels) < 2.4 * column.w + 28 * style.unit:
@@ -121,7 +122,7 @@ class BoardsLayout:
         corner = box(column.x, column.y + below, column.w, max(column.h - below, 60 * style.unit))
         return [
             (mine, layout),
-            plan(fields[1]._replace(caption=fields[1].short_caption), corner, has_panels=False),
+            plan(other._replace(caption=other.short_caption), corner, has_panels=False),
         ]
 
     def _banner_over(self, style: PixelStyle, text: str, place: Box, now: float) -> Op:

@@ -12,7 +12,7 @@ HINT_BAR, BUTTON, BUTTON_GAP, EXTRA_BUTTON, PAD_WIDTH = 34, 56, 8, 38, 168
 """Units."""
 _LEFT_HAND = (("left", "right"), ("soft_drop", "hold"))
 _RIGHT_HAND = (("ccw", "cw"), ("hard_drop",))
-_ON_A_HAND = {"pause", *(command for row in (*_LEFT_HAND, *_RIGHT_HAND) for command in row)}
+_ON_A_HAND = {"pause", "menu", *(command for row in (*_LEFT_HAND, *_RIGHT_HAND) for command in row)}
 
 
 @lru_cache(maxsize=2)
@@ -51,8 +51,8 @@ def buttons(
     pen, labels = Pen(style), dict(controls)
     u, gap, upright = style.unit, BUTTON_GAP * style.unit, area.h > area.w
     size = style.button_size
-    if "pause" in labels:
-        _pause_button(pen, box(area.right - 44 * u, area.y + 2 * u, 42 * u, 42 * u))
+    for command in labels.keys() & {"pause", "menu"}:
+        _corner_button(pen, command, box(area.right - 44 * u, area.y + 2 * u, 42 * u, 42 * u))
     extras = [command for command in labels if command not in _ON_A_HAND]
     hands = [
         [found for row in hand if (found := [c for c in row if c in labels])]
@@ -95,12 +95,15 @@ def _button_row(
         pen.targets.append(Target(place.inset(*[-gap / 2] * 4), "control", command=command))
 
 
-def _pause_button(pen: Pen, place: Box) -> None:
+def _corner_button(pen: Pen, command: str, place: Box) -> None:
     pen.rect(place, pen.theme.panel, 12)
-    for share in (0.33, 0.56):
-        bar = box(place.x + place.w * share, place.y + place.h * 0.3, round(place.w * 0.115), place.h * 0.4)
+    bars = [(x, 0.3, 0.115, 0.4) for x in (0.33, 0.56)]
+    for x, y, w, h in bars if command == "pause" else [(0.29, y, 0.42, 0.07) for y in (0.31, 0.465, 0.62)]:
+        bar = Box(
+            place.x + round(place.w * x), place.y + round(place.h * y), round(place.w * w), round(place.h * h)
+        )
         pen.rect(bar, pen.theme.text if pen.style.touch else pen.theme.quiet, 2)
-    pen.targets.append(Target(place, "control", command="pause"))
+    pen.targets.append(Target(place, "control", command=command))
 
 
 @lru_cache(maxsize=4)

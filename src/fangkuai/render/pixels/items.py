@@ -51,8 +51,11 @@ def row(pen: Pen, item: Item, number: int, has_focus: bool, x: float, y: float, 
         )
     size = 21 if item.primary else 16.5
     spare = right - left - min(pen.width(item.label, size, True), (right - left) * 0.6) - 10 * u
-    used = _value(pen, item, number, right, middle, spare, area)
-    pen.text(item.label, left, middle, size, ink, True, room=right - left - used - 8 * u * bool(used))
+    used = _value(pen, item, number, right - 20 * u * item.leads_on, middle, spare, area)
+    end = right - used - 8 * u * bool(used)
+    after = left + pen.text(item.label, left, middle, size, ink, True, room=end - left) + 9 * u
+    if end - after > 30 * u:
+        pen.text(item.aside, after, middle + u, 12.5, quiet, room=end - after)
     for count, detail in enumerate(details):
         pen.text(detail, left, y + line - 9 * u + (count + 0.5) * pen.pixels(12.5) * LINE, 12.5, quiet)
     if item.fraction is not None:
@@ -96,7 +99,7 @@ def _value(pen: Pen, item: Item, number: int, right: float, middle: float, room:
     """Returns the width that it took."""
     u, theme = pen.u, pen.theme
     if not item.adjust or (item.fraction is not None and not item.arrows):
-        ink = theme.text if item.adjust else theme.quiet
+        ink = theme.text if item.adjust else theme.tone(item.value_tone)
         return pen.text(item.value, right, middle, 14, ink, align=1, room=room)
     wide = min(room, max(pen.width(item.value, 15) + 1, 44 * u) + 2 * 20 * u)
     pen.text(item.value, right - wide / 2, middle, 15, theme.text, align=0.5, room=wide - 40 * u + 1)

@@ -3,16 +3,16 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...app.view import Block, Item, Leaderboard, Page, item_of
+from ...app.view import Block, Invitation, Item, Leaderboard, Page, item_of
 from ...engine.board import LETTERS
 from ...modes import Rules
-from . import blocks, items, leaderboard, tiles
+from . import blocks, invitation, items, leaderboard, tiles
 from .ops import Box, Op, Sprite, box, moved
 from .pen import Pen, PixelStyle, Target
 
-COLUMNS = {"list": 420, "home": 440, "study": 410, "report": 720, "bar": 640}
+COLUMNS = {"list": 420, "home": 440, "study": 410, "report": 720, "bar": 640, "room": 460}
 """The widest that each style's column gets, in units."""
-ROW_GAP = 6
+ROW_GAP, WIDE_ROOM, INVITATION_SHARE = 6, 760, 0.37
 LEAST_UNDER_A_TITLE, LEAST_UNDER_PINNED = 400, 110
 """With less room than this to scroll in, the head of a page scrolls too."""
 ROOM_FOR_A_WELL = 620
@@ -43,8 +43,10 @@ def lay_out(style: PixelStyle, page: Page, focus: int, area: Box, rules: Rules |
     column, wells = _divide(style, page, area, rules)
     head, body, foot = Pen(style), Pen(style), Pen(style)
     y = head_bottom = column.y + _header(head, page, column, rules)
-    focused = None
-    for place, row in enumerate(page.rows):
+    focused, whole, beside = None, column, page.invitation if has_room(style, area) else None
+    if beside:
+        column = column.inset(column.w * INVITATION_SHARE + 2 * ROW_GAP * u, 0, 0, 0)
+    for place, row in enumerate(row for row in page.rows if row[0] is not beside):
         pen = head if place < page.pinned else body
         step = (column.w + ROW_GAP * u) / (2 if isinstance(row[0], Item) and row[0].half else 1)
         high = max(
@@ -59,9 +61,15 @@ def lay_out(style: PixelStyle, page: Page, focus: int, area: Box, rules: Rules |
     if page.buttons:
         is_plain = page.style == "home"
         foot_height = (
-            items.buttons(foot, page.buttons, listed, focus, column.x, 7 * u, column.w, is_plain) + 7 * u
+            items.buttons(foot, page.buttons, listed, focus, whole.x, 7 * u, whole.w, is_plain) + 7 * u
         )
     y -= ROW_GAP * u * (not page.buttons)
+    if beside:
+        wide, most = whole.w * INVITATION_SHARE, column.bottom - foot_height - head_bottom
+        y = max(y, head_bottom + min(most, invitation.height(head, beside, wide) + ROW_GAP * u))
+        invitation.draw(
+            head, beside, box(whole.x, head_bottom, wide, min(most, y - head_bottom) - ROW_GAP * u)
+        )
     spare = column.bottom - y - foot_height
     # A report that is leafed through stays at the top, so that its arrows stay under the mouse.
     is_centred = (wells is None or wells.h > area.h / 2) and not (page.style == "report" and page.has_back)
@@ -74,7 +82,9 @@ def lay_out(style: PixelStyle, page: Page, focus: int, area: Box, rules: Rules |
         if page.has_back:
             _back_button(foot, area.right - 20 * u, area.y + 22 * u)
     _shift(head, down)
-    stays = foot_top - head_bottom > (LEAST_UNDER_PINNED if page.pinned else LEAST_UNDER_A_TITLE) * u
+    stays = (
+        beside or foot_top - head_bottom > (LEAST_UNDER_PINNED if page.pinned else LEAST_UNDER_A_TITLE) * u
+    )
     holder, top = (foot, round(head_bottom - 3 * u)) if stays else (body, column.y)
     holder.ops += head.ops
     holder.targets += head.targets
@@ -89,6 +99,9 @@ def _block(pen: Pen, page: Page, block: Block, focus: int, x: float, y: float, w
         return items.row(pen, block, number, number == focus, x, y, wide)
     if isinstance(block, Leaderboard):
         return leaderboard.draw(pen, block, number, number == focus, x, y, wide) + 3 * pen.u
+    if isinstance(block, Invitation):
+        invitation.draw(pen, block, area := box(x, y, wide, invitation.height(pen, block, wide)))
+        return area.h + 3 * pen.u
     return blocks.draw(pen, block, x, y, wide) + 3 * pen.u
 
 
@@ -100,8 +113,9 @@ def _shift(pen: Pen, dy: int) -> None:
 def _divide(style: PixelStyle, page: Page, area: Box, rules: Rules | None) -> tuple[Box, Box | None]:
     """The column, and the area of the well if it shows."""
     u, is_study = style.unit, page.style == "study"
+    widest = WIDE_ROOM if page.invitation and has_room(style, area) else COLUMNS[page.style]
     area = area.inset(6 * u, 8 * u, 6 * u, 2 * u)
-    wide = min(area.w, COLUMNS[page.style] * u)
+    wide = min(area.w, widest * u)
     middle = box(area.x + (area.w - wide) / 2, area.y, wide, area.h)
     fits_above = page.style == "list" and len(page.items) < 6 and area.h > 660 * u
     if rules is None or page.style == "bar" or not (is_study or fits_above or has_room(style, area)):
@@ -138,7 +152,11 @@ def _header(pen: Pen, page: Page, column: Box, rules: Rules | None) -> float:
     if page.kicker:
         pen.text(page.kicker.upper(), x + 2 * u, y + 9 * u, 13, theme.quiet, True, room=column.w)
         y += 20 * u
-    size = (36 if pen.style.short else 58) if page.badge else 22 if page.style == "study" else 30
+    size = (
+        (36 if pen.style.short else 58)
+        if page.badge
+        else {"study": 22, "room": 30 if pen.style.short else 42}.get(page.style, 30)
+    )
     high = max(36, size * 1.25) * u
     if page.has_back:
         _back_button(pen, x + 18 * u, y + high / 2)

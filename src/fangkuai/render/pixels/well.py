@@ -35,14 +35,25 @@ def draw(style: PixelStyle, field: Field, area: Box, effects: Effects | None, no
         area.x, area.bottom + (round(effects.spring(now, strength) * cell) if effects else 0), cell
     )
     edge, top = rim(cell, style), grid.floor - area.h
-    frame = style.theme.bad if field.danger else style.theme.frame
+    frame = (
+        style.theme.highlight if field.is_target else style.theme.bad if field.danger else style.theme.frame
+    )
     ops: list[Op] = [_backing(style, rules, cell, frame).at(area.x - edge, top - edge)]
     if headroom(rules) > 1 and abs(lightness(colors.well) - lightness(style.theme.ground)) > 0.4:
         # Its pieces are coloured to show against the well, and would be lost against the ground.
         above = round(headroom(rules) * cell)
         ops.insert(0, Rect(area.x, top - above, area.w, above, faded(colors.well, 0.75), edge))
     if field.danger:
-        ops.append(Rect(area.x, top, area.w, area.h // 4, faded(frame, 0.3), fade_to=faded(frame, 0)))
+        ops.append(
+            Rect(
+                area.x,
+                top,
+                area.w,
+                area.h // 4,
+                faded(style.theme.bad, 0.3),
+                fade_to=faded(style.theme.bad, 0),
+            )
+        )
     if effects:
         if pulse := effects.pulse(now):
             ring = _ring(area.w + 2 * edge, area.h + 2 * edge, edge, style.theme.highlight)
@@ -79,9 +90,13 @@ def draw(style: PixelStyle, field: Field, area: Box, effects: Effects | None, no
         ops.append(_placed(sprite, target, grid))
     if effects:
         ops += effects.in_front(now, strength, grid, colors)
-    if field.incoming:
-        high, wide = min(field.incoming, rules.height) * cell, max(3, edge)
-        ops.append(Rect(area.x - edge - wide - 1, grid.floor - high, wide, high, style.theme.bad, wide // 2))
+    for rows, color in (
+        (field.flying and field.incoming + field.flying, style.theme.highlight),
+        (field.incoming, style.theme.bad),
+    ):
+        if rows:
+            high, wide = min(rows, rules.height) * cell, max(3, edge)
+            ops.append(Rect(area.x - edge - wide - 1, grid.floor - high, wide, high, color, wide // 2))
     return ops
 
 

@@ -22,6 +22,10 @@ async def start(browser: Browser, texts: Texts) -> "Bridge":
     host = BrowserHost(BrowserStore(texts), Path.home(), browser)
     await host.restore_files()
     bridge = Bridge(host)
+    if browser.invitation or browser.ticket():
+        from ....app.screens.together import arrive
+
+        bridge.app.follow(arrive(bridge.app.context, browser.invitation, browser.ticket()))
     gc.freeze()  # The modules last as long as the page, so no collection need walk through them in a frame.
     return bridge
 
@@ -60,6 +64,9 @@ class Bridge:
 
     def think(self) -> None:
         self.app.think()
+
+    def attend(self, time: float) -> None:
+        self._advance(time)
 
     def resize(self, width: int, height: int, density: float, *insets: int) -> None:
         left, top, right, bottom = insets

@@ -5,12 +5,15 @@ from base64 import b64decode, b64encode
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from ....app.host import Host
 from ....errors import FangkuaiError
 from ....storage.own_files import LARGEST_FILE, PICTURES, OwnFiles
 from ....storage.store import Store
+
+if TYPE_CHECKING:
+    from ....net.client import Socket
 
 FILES = "file/"
 """The keys of the player's rule files and skins."""
@@ -31,6 +34,13 @@ class Browser(Protocol):
     buzz: bool
     calm: bool
     """Whether the system asks for reduced motion."""
+    server: str
+    invitation: str
+    """The link that opened the page, if it was a room's."""
+
+    def ticket(self, text: str = ...) -> str: ...
+
+    def dial(self, url: str) -> "Socket": ...
 
     def label(self, code: str) -> str | None: ...
 
@@ -84,6 +94,7 @@ class BrowserHost(Host):
             + ["fullscreen"] * browser.fullscreen
             + ["buzz"] * browser.buzz
         )
+        self.platform, self.server = "phone" if browser.touch else "browser", browser.server
         self._browser = browser
         self._bitmaps: dict[bytes, Bitmap | None] = {}
 
@@ -93,6 +104,12 @@ class BrowserHost(Host):
     def copy(self, text: str) -> None:
         if not self._browser.copy(text):
             raise FangkuaiError("the browser does not allow it")
+
+    def dial(self, url: str) -> "Socket":
+        return self._browser.dial(url)
+
+    def keep_ticket(self, ticket: str) -> None:
+        self._browser.ticket(ticket)
 
     def deliver(self, path: Path) -> str:
         self._browser.download(str(path))

@@ -3,6 +3,7 @@
 import { labels, listen, showEntry } from "./input.js";
 import { loadPython } from "./loading.js";
 import { forgetBitmaps, paint, pictures } from "./painter.js";
+import { dial, takeInvitation, ticket } from "./socket.js";
 import { follow, loadSounds } from "./speaker.js";
 import { Texts } from "./storage.js";
 
@@ -32,6 +33,12 @@ const browser = {
   calm: calm.matches,
   label: (/** @type {string} */ code) => labels.get(code),
   pick: () => picker.click(),
+  server: BUILD.server && new URL(BUILD.server, location.href).href,
+  invitation: takeInvitation(),
+  ticket,
+
+  /** A hidden page gets no frames, and its game goes on all the same. @param {string} url */
+  dial: (url) => dial(url, () => (document.hidden ? game.attend(performance.now()) : wake())),
 
   /** Over plain HTTP there is nobody to ask. */
   async persist() {

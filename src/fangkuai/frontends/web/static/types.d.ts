@@ -5,6 +5,7 @@ declare const BUILD: {
   pyodide: string;
   media: string;
   game: string;
+  server: string;
   abi: string;
   largest: number;
   baseline: number;
@@ -59,6 +60,7 @@ type Changes = [key: string, value: string | null][];
 interface Bridge {
   frame(time: number): string;
   think(): void;
+  attend(time: number): void;
   resize(width: number, height: number, density: number, ...insets: number[]): void;
   key(time: number, code: string, down: boolean, chord: boolean, pad?: number): boolean;
   pointer(time: number, pointer: number, phase: string, x: number, y: number, isFinger: boolean): void;

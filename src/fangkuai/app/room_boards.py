@@ -1,0 +1,97 @@
+"""The wells of a room's round: whose is the large one, who is the target, and who is left."""
+
+from collections.abc import Sequence
+
+from ..engine.kernel.tables import NEVER
+from ..engine.objective import rows_left
+from ..game import Game
+from ..match.round import Report
+from ..net.remote_match import RemoteMatch
+from . import texts, wording
+from .context import Context
+from .frame import FRAME
+from .presenter import RoundPresenter
+from .texts import _
+from .view import Field, Stat
+from .visit import Visit
+
+LINGER = 2_000_000
+"""For which a game that has ended stays the large one."""
+
+
+class RoomBoards:
+    def __init__(self, context: Context, visit: Visit, match: RemoteMatch) -> None:
+        self._context, self._visit, self._match = context, visit, match
+        self.names = wording.names(match.participants)
+        self._games: list[Game] = []
+        self._front, self._ended_at = 0, NEVER
+        self.update()
+
+    @property
+    def due(self) -> int:
+        return min(self._boards.due, self._context.now + FRAME if self._boards.wiping else NEVER)
+
+    def update(self) -> None:
+        match, now = self._match, self._context.now
+        if (games := match.games) != self._games:
+            self._games = games
+            self._show(self._front if match.seat is None else match.seat)
+        elif games[self._front].over and match.is_on:
+            self._ended_at = min(self._ended_at, now)
+            if now >= self._ended_at + LINGER:
+                self.follow_next(1)
+
+    def follow_next(self, step: int) -> None:
+        """Make another who is still in the large one. Two wells stay as they are."""
+        count, front = len(self._games), self._front
+        others = ((front + step * n) % count for n in range(1, count))
+        seat = next((seat for seat in others if not self._games[seat].over), None)
+        is_lingering = self._games[front].over and self._context.now < self._ended_at + LINGER
+        if count > 2 and seat is not None and not is_lingering:
+            self._show(seat)
+
+    def note(self, reports: Sequence[Report]) -> None:
+        if reports:
+            self._boards.note(reports)
+
+    def fields(self) -> tuple[Field, ...]:
+        match, games, front = self._match, self._games, self._front
+        names = [_("You") if seat == match.seat else name for seat, name in enumerate(self.names)]
+        shown = self._boards.fields(names, match.wins, [tally.figures for tally in match.tallies])
+        places = match.places if any(game.over for game in games) else [None] * len(games)
+        target, fields = match.target(front) if len(games) > 2 and match.is_on else None, []
+        for seat, field in zip(self._boards.seats, shown, strict=True):
+            if state := self._state(seat, places[seat], is_small=not field.panels or seat != front):
+                field = field._replace(caption=f"{names[seat]} · {state}", short_caption=state)
+            if seat == target:
+                field = field._replace(is_target=True, short_caption=names[seat])
+            if seat == match.seat and match.own and match.is_on:
+                field = field._replace(flying=sum(attack.rows for attack in match.own.flying))
+            fields.append(field)
+        if len(games) > 2 and (panels := fields[0].panels):
+            count = sum(not game.over for game in games)
+            left = Stat(_("Still in"), _("{count} of {total}", count=count, total=len(games)))
+            main, minor = (*panels.main[:2], left), (*panels.main[2:], *panels.minor)
+            fields[0] = fields[0]._replace(panels=panels._replace(main=main, minor=minor))
+        return tuple(fields)
+
+    def _state(self, seat: int, place: int | None, is_small: bool) -> str:
+        """What stands in place of a player's wins."""
+        game, rules, match = self._games[seat], self._match.rules, self._match
+        member = self._visit.member(match.began.members[seat])
+        if member and member.away and not game.over:
+            return _("Reconnecting...")
+        if place and len(self._games) > 2 and (game.over or not rules.rounds):
+            return _("no. {place}", place=place)
+        if rules.rounds or not is_small:
+            return ""
+        if rules.rank_by != "time":
+            return f"{game.score if rules.rank_by == 'score' else game.lines:,}"
+        goal = rules.rubble or rules.goal_lines
+        return (
+            texts.clock(game.time, 2) if game.won else f"{goal - (rows_left(game.objectives) or 0)} / {goal}"
+        )
+
+    def _show(self, front: int) -> None:
+        self._front, self._ended_at = front, NEVER
+        self._boards = RoundPresenter(self._context, self._games, [front])

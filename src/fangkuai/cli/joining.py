@@ -1,0 +1,108 @@
+"""`fangkuai join`: into a room, with a screen or as a bot."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from threading import Event
+
+from ..app import room_wording, texts, wording
+from ..app.app import App
+from ..app.screens.together import enter_room
+from ..app.settings import LONGEST_NAME
+from ..bot.levels import NAMES
+from ..disk import whole_file
+from ..errors import FangkuaiError
+from ..frontends.native import microseconds
+from ..frontends.sockets import ThreadSocket
+from ..net.bot_client import BotClient
+from ..net.client import Client
+from ..net.links import Link
+from ..net.messages import RoomError
+from ..schema import invalid
+from ..storage.settings import read_settings
+from .common import about, check_output, database
+from .playing import launch
+
+LEVELS = ("best", *NAMES)
+THINKING_TIME = 2_000
+
+
+@contextmanager
+def in_words() -> Iterator[None]:
+    try:
+        yield
+    except RoomError as error:
+        raise FangkuaiError(room_wording.in_one_line(error)) from None
+
+
+def link_from(typed: str) -> Link:
+    with in_words():
+        try:
+            return Link.parse(typed)
+        except RoomError as error:
+            if error.reason != "no_server":
+                raise
+        with database() as store:
+            return Link.parse(typed, str((read_settings(store) or {}).get("server", "")))
+
+
+def join(arguments: Namespace) -> None:
+    link, name = link_from(arguments.link), texts.printable(arguments.name or "").strip()
+    if len(name) > LONGEST_NAME:
+        raise invalid("--name", f"at most {LONGEST_NAME} characters", len(name))
+    if arguments.bot is None and (arguments.start_at or arguments.save or arguments.json):
+        raise FangkuaiError("--start-at, --save and --json go with --bot")
+    if arguments.bot is not None and (arguments.watch or arguments.terminal):
+        raise FangkuaiError("--bot has no screen, so it goes with neither --watch nor --terminal")
+    if arguments.bot is not None:
+        _play_as_bot(arguments, link, name)
+        return
+
+    def begin(app: App) -> None:
+        app.follow(enter_room(app.context, link, arguments.watch, name=name))
+
+    launch(arguments, begin)
+
+
+def _play_as_bot(arguments: Namespace, link: Link, name: str) -> None:
+    if (level := arguments.bot.lower()) not in LEVELS:
+        raise invalid("--bot", "one of " + ", ".join(LEVELS), arguments.bot)
+    news = Event()
+    client = Client(lambda url: ThreadSocket(url, news.set), link, name or level, "program")
+    with ExitStack() as stack:
+        if arguments.save:  # A bad path should show before the match, and not after it.
+            check_output(arguments.save)
+            stack.enter_context(about(arguments.save))
+            out = stack.enter_context(whole_file(arguments.save))
+        stack.callback(client.leave)
+        bot = BotClient(client, LEVELS.index(level), arguments.start_at or 2)
+        _run(bot, news)
+        failure, outcome = client.failure, bot.match and bot.match.outcome()
+        if arguments.save and outcome:
+            out.write(outcome.recording.dumps().encode())
+        elif not outcome:
+            with in_words():
+                raise failure or FangkuaiError("the match was stopped before a piece was placed")
+    if failure:
+        with in_words():
+            raise failure
+    assert outcome
+    names, winner = wording.names(outcome.match.participants), outcome.match.winner
+    result = {"players": names, "winner": winner, "wins": outcome.match.wins}
+    words = "No winner" if winner is None else f"Winner: {names[winner]}"
+    print(json.dumps(result) if arguments.json else f"{words} ({wording.score(outcome.match.wins)})")
+
+
+def _run(bot: BotClient, news: Event) -> None:
+    client, has_said = bot.client, False
+    while not bot.is_done:
+        news.clear()
+        bot.update(now := microseconds())
+        if client.is_in and not has_said:
+            print(client.link, flush=True)
+            has_said = True
+        while (is_thinking := bot.think()) and microseconds() < now + THINKING_TIME:
+            pass
+        if not (is_thinking or bot.is_done):
+            news.wait(max(0, client.due - microseconds()) / 1e6)

@@ -1,0 +1,45 @@
+"""A client that our bot plays one match through."""
+
+from ..bot.pilot import pilot_of
+from .client import Client
+from .messages import Wish
+from .own_match import OwnMatch
+from .remote_match import RemoteMatch
+
+
+class BotClient:
+    def __init__(self, client: Client, level: int, start_at: int = 2) -> None:
+        """As the room's host, it is ready when `start_at` players are in."""
+        self.client, self._level, self._start_at = client, level, start_at
+        self.match: RemoteMatch | None = None
+        """The first that it has a seat in."""
+        self._own: OwnMatch | None = None
+        self._answered: object = None
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.client.failure or (self.match and self.match.is_over))
+
+    def update(self, now: int) -> None:
+        client = self.client
+        client.update(now)
+        if not self.match and client.match and client.match.seat is not None:
+            self.match = client.match
+        if self.match and (own := self.match.own) and own is not self._own:
+            self._own = own
+            own.attach(0, pilot_of(self._level, own.game.setup.seed + (self.match.seat or 0)))
+        if not self.match and (me := client.me) and client.is_in and client.roster != self._answered:
+            self._answered = client.roster
+            players = sum(not member.watching for member in client.roster.members)
+            if me.watching or not me.ready:
+                client.send(Wish(watching=False, ready=players >= self._start_at or not client.is_host))
+
+    def think(self) -> bool:
+        """Do a slice of work, and return whether there is more."""
+        if self._own and self._own.busy:
+            self._own.think()
+        elif self.match and self.match.busy:
+            self.client.think()
+        else:
+            return False
+        return not self.is_done
