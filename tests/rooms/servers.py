@@ -1,10 +1,15 @@
-"""A real server on loopback, on a thread."""
+"""A real server on loopback, on a thread, and real clients of it."""
 
 import asyncio
 import socket
 import threading
+import time
 from contextlib import contextmanager
 
+from windows import until
+
+from fangkuai.frontends.sockets import ThreadSocket
+from fangkuai.net.client import Client
 from fangkuai.server.hall import Hall
 from fangkuai.server.serving import Server
 
@@ -21,3 +26,13 @@ def serving(files=None):
     finally:
         server.is_stopping = True
         thread.join(10)
+
+
+def admitted(link, **keywords):
+    client = Client(lambda url: ThreadSocket(url, lambda: None), link, "", "program", **keywords)
+    keep_up(client, lambda: client.is_in)
+    return client
+
+
+def keep_up(client, condition):
+    return until(lambda: client.update(time.monotonic_ns() // 1000) or condition())

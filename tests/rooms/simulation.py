@@ -3,7 +3,7 @@
 import random
 from collections import deque
 
-from fangkuai import Action, Replay, Rules
+from fangkuai import Action, Game, Replay, Rules
 from fangkuai.net.client import Client
 from fangkuai.net.games import offer
 from fangkuai.net.links import Link
@@ -131,10 +131,32 @@ def tap(client, names):
         client.match.own.tap(0, Action(name))
 
 
-def top_out(client):
-    while not client.match.own.over:
-        tap(client, "hard_drop")
+def give_up(client):
+    tap(client, "cw hard_drop")
+    client.match.own.apply(0, Game.resign)
 
 
 def logs(games):
     return [Replay.of(game).dumps() for game in games]
+
+
+QUICK = Rules.load("versus").replace(
+    name="quick",
+    title="Quick",
+    width=4,
+    height=8,
+    shapes={"I": {"states": ["..../####/..../....", "..#./..#./..#./..#."], "color": "#3CD3F0"}},
+    line_attack=(0, 2),
+    combo_attack=(0,),
+    perfect_attack=0,
+    spawn_above=0,
+    spawn_drop=False,
+    gravity_ms=(3_600_000,),
+    rounds=1,
+)
+"""Each piece that is dropped as it comes clears a row, and attacks with two."""
+
+
+def play_at_random(client, chance):
+    if client.match and client.match.is_running:
+        tap(client, chance.choices(["hard_drop", "cw", "left", "right"], [10, 3, 1, 1])[0])

@@ -121,7 +121,8 @@ class PageScreen(Screen):
         number, row = next((n, row) for n, row in enumerate(stops) if self.focus in row)
         other = stops[(number + step) % len(stops)]
         keeps_column = all(self.page.items[each[0]].half for each in (row, other))
-        self.point(other[min(row.index(self.focus), len(other) - 1) * keeps_column])
+        first = next((index for index in other if self.page.items[index].primary), other[0])
+        self.point(other[min(row.index(self.focus), len(other) - 1)] if keeps_column else first)
         self.scroll.follows_focus = True
 
     def _sideways(self, step: int) -> None:

@@ -80,8 +80,9 @@ class Visit:
             self.record, self.match, self._ended = self._keep(self.match), None, self.match
 
     def keep_unwatched(self) -> None:
-        """A page that is out of sight may never come back."""
-        if self.match and self._context.is_suspended:
+        """A page that is out of sight may be reloaded, or never come back."""
+        if self.client and self.match and self._context.is_suspended:
+            self.client.send_log(at_once=True)
             self._keep(self.match)
 
     def _keep(self, match: RemoteMatch) -> Record | None:

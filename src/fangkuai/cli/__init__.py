@@ -33,8 +33,8 @@ def parser() -> Parser:
     modes = command("modes", "listing:modes", "list the modes and their options")
     scores = command("scores", "listing:scores", "print the best games")
     replay = command("replay", "replays:replay", "watch, check, review or film a replay")
-    web = command("web", "playing:web", "serve the game and its rooms, or write a static site")
-    join = command("join", "joining:join", "join a room, or open one on a server")
+    web = command("web", "rooms:web", "serve the game and its rooms, or write a static site")
+    join = command("join", "rooms:join", "join a room, or open one on a server")
     bot = command("bot", "replays:bot", "let the bot play, with no screen")
     command("export", "backups:export", "write records, saves and settings to one file").add_argument(
         "file", type=Path

@@ -75,16 +75,3 @@ def play(arguments: Namespace) -> None:
 
 def watch(arguments: Namespace, recording: Recording) -> None:
     launch(arguments, lambda app: app.follow(Open(Viewer(app.context, recording))))
-
-
-def web(arguments: Namespace) -> None:
-    from ..frontends.web import publish
-
-    if arguments.out:
-        from .joining import link_from
-
-        publish.write_site(arguments.out, link_from(arguments.server).server if arguments.server else "")
-    elif arguments.server:
-        raise FangkuaiError("--server goes with --out; a site that is served here has its rooms here")
-    else:
-        publish.serve(arguments.host, arguments.port)

@@ -33,6 +33,7 @@ from .remote_match import RemoteMatch
 QUIET = 5_000_000
 """A socket that brings nothing for this long is given up, and another is tried."""
 REDIAL, FIRST_PATIENCE = 700_000, 10_000_000
+CHOOSING_TIME = 250_000
 
 
 class Socket(Protocol):
@@ -89,6 +90,7 @@ class Client:
         self._now = self._contact_at = self._socket_at = -1
         """When the server last said anything, and when the socket did or was opened or closed."""
         self._heard = self._feed_size = 0
+        self._choice_due = NEVER
 
     @property
     def me(self) -> Member | None:
@@ -103,20 +105,25 @@ class Client:
         if self.failure:
             return NEVER
         link = self._socket_at + (QUIET if self._socket else REDIAL) if self._now >= 0 else 0
-        return min(link, self.match.due if self.match else NEVER)
+        return min(link, self._choice_due, self.match.due if self.match else NEVER)
 
     def send(self, message: FromClient) -> None:
         """It is dropped while the link is down."""
+        self._send_choice()
         if self._socket and self.is_in:
             self._socket.send(messages.write(message))
 
+    def send_log(self, at_once: bool = False) -> None:
+        if (match := self.match) and match.is_on and match.own and (batch := match.own.next_batch(at_once)):
+            self.send(batch)
+
     def choose(self, game: ChosenGame) -> None:
-        """As the host. It shows at once, so that a second step follows on from it."""
+        """As the host. It shows at once, and is sent a moment later, as a held key steps through many."""
         if self.is_in:
-            self.game = game
-            self.send(game)
+            self.game, self._choice_due = game, min(self._choice_due, self._now + CHOOSING_TIME)
 
     def leave(self) -> None:
+        self.send_log(at_once=True)
         self.send(Leave())
         self.end(RoomError("closed"))
 
@@ -126,10 +133,17 @@ class Client:
         self._now = now
         self._guarded(self._keep_in_touch)
         self._guarded(self._play)
+        if now >= self._choice_due:
+            self._send_choice()
 
     def think(self) -> None:
         if self.match:
             self._guarded(self.match.think)
+
+    def _send_choice(self) -> None:
+        if self._choice_due != NEVER and self.game:
+            self._choice_due = NEVER
+            self.send(self.game)
 
     def _guarded(self, action: Callable[[], None]) -> None:
         try:
@@ -161,8 +175,7 @@ class Client:
     def _play(self) -> None:
         if match := self.match:
             match.update(self._now)
-            if match.is_on and match.own and (batch := match.own.next_batch()):
-                self.send(batch)
+            self.send_log()
 
     def _hear(self, message: FromServer) -> None:
         match message:
@@ -170,7 +183,7 @@ class Client:
                 self.roster = message
             case ChosenGame():
                 message.rules.tables  # noqa: B018 - Building them checks the shapes against the board.
-                self.game = message
+                self.game = message if self._choice_due == NEVER else self.game
             case Refusal(reason, detail):
                 raise RoomError("closed" if reason == "no_room" and self.member else reason, detail)
             case Welcome():

@@ -38,7 +38,7 @@ class Link(NamedTuple):
             if not last_server:
                 raise RoomError("no_server")
             return cls(cls.parse(last_server).server, code)
-        found = _ADDRESS.fullmatch(text)
+        found = _ADDRESS.fullmatch(re.sub(f"(/{CODE.pattern})/$", r"\1", text))
         if not found or (found["code"] and not _code_in(found["code"])) or int(found["port"] or 0) > 65_535:
             raise RoomError("bad_link")
         host, port = found["host"].lower(), found["port"]

@@ -76,9 +76,10 @@ class OwnMatch(Match):
         ]
         self.flying += left
 
-    def next_batch(self) -> Batch | None:
-        """An attack or the end goes at once. Anything else waits for its turn."""
+    def next_batch(self, at_once: bool = False) -> Batch | None:
+        """An attack or the end always goes at once. Anything else waits for its turn."""
         game, last = self.game, self._last
+        self._is_urgent |= at_once and game.time > last.time
         if not (self._is_urgent or game.time >= min(last.time + BATCH_TIME, max(last.time + 1, self._limit))):
             return None
         entries = inputs.write(game.log.last(len(game.log) - self._logged))

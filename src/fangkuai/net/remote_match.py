@@ -24,7 +24,7 @@ OTHERS_FRAME = 50_000
 """How often the other boards move."""
 
 
-class Outcome(NamedTuple):
+class KeptMatch(NamedTuple):
     match: Match
     recording: Recording
 
@@ -169,7 +169,7 @@ class RemoteMatch:
 
     # The end
 
-    def outcome(self) -> Outcome | None:
+    def outcome(self) -> KeptMatch | None:
         """As far as it was played, if at all. In a round that is cut short, the own game counts whole."""
         rounds, played = list[Round](), list[PlayedRound]()
         for number, logs in enumerate(self.rounds):
@@ -186,7 +186,7 @@ class RemoteMatch:
             played.append(PlayedRound([*map(Replay.of, games)], places))
         if not any(game.pieces for each in rounds for game in each.games):
             return None
-        return Outcome(Match.resume(self.participants, rounds), Recording(self.participants, played, True))
+        return KeptMatch(Match.resume(self.participants, rounds), Recording(self.participants, played, True))
 
     def _places_of(self, games: Sequence[Game]) -> list[int | None]:
         return settled_places(games, [who.handicap for who in self.participants])

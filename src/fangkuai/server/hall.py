@@ -12,7 +12,7 @@ SECOND = 1_000_000
 MOST_ROOMS, MOST_BOTS = 2_000, 64
 SOCKETS_AN_ADDRESS, ROOMS_AN_ADDRESS = 100, 20
 HELLO_TIME = 10 * SECOND
-MESSAGE_COST, LOBBY_COST = 200, 4_000
+MESSAGE_COST, LOBBY_COST = 200, 1_000
 """In bytes: what a batch counts for beyond its length, and what any other message does."""
 
 
@@ -60,7 +60,7 @@ class Hall:
         if sum(other.address == peer.address for other in self._callers) >= SOCKETS_AN_ADDRESS:
             refuse(peer, RoomError("crowded"))
         else:
-            self._callers[peer] = Caller(code, now, Allowance(40_000, 400_000, now))
+            self._callers[peer] = Caller(code, now, Allowance(100_000, 500_000, now))
 
     def hear(self, peer: Peer, text: str | bytes, now: int) -> None:
         caller = self._callers.get(peer)

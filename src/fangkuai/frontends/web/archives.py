@@ -33,7 +33,8 @@ UNUSED = """
     getpass graphlib gzip html http imaplib mailbox mimetypes modulefinder multiprocessing netrc nturl2path
     optparse pdb pickle pickletools plistlib poplib profile pstats pty pyclbr pydoc quopri sched shelve
     smtplib socketserver sqlite3 statistics stringprep symtable tabnanny tarfile timeit trace unittest uuid
-    wave wsgiref xml xmlrpc zipapp zoneinfo
+    wave webbrowser wsgiref xml xmlrpc zipapp zoneinfo
+    _ast_unparse _strptime antigravity calendar decimal hmac pprint rlcompleter secrets this tracemalloc tty
     concurrent/futures/process logging/config logging/handlers urllib/request urllib/robotparser
 """.split()  # noqa: SIM905 - A list would take a line for each.
 ENCODINGS = ("__init__", "aliases", "ascii", "cp437", "latin_1", "utf_8", "utf_8_sig")

@@ -14,7 +14,7 @@ from ...formats.documents import NewerError
 from ..store import AFTER_ALL, Changes, Guard, Problem, Status, Store
 from . import connections, unsaved
 from .connections import GET, ROW
-from .file import Batch, DatabaseFile, not_taken_in
+from .file import DatabaseFile, Transaction, not_taken_in
 
 RETRY_SECONDS = 1
 LOCK_SECONDS = 10
@@ -30,7 +30,7 @@ class Database(Store):
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.path = path
-        self._waiting: list[Batch] = []
+        self._waiting: list[Transaction] = []
         self._pending: dict[str, str | None] = {}
         """All that is waiting or being committed, for reads to see."""
         self._status: Status = "saved"
@@ -83,7 +83,7 @@ class Database(Store):
     def write(self, changes: Changes, guard: Guard | None = None) -> None:
         if changes and self.allows(guard):
             with self._turn:
-                self._enqueue(Batch(dict(changes), guard))
+                self._enqueue(Transaction(dict(changes), guard))
                 self._status = "saving"
                 self._turn.notify_all()
 
@@ -165,7 +165,7 @@ class Database(Store):
         self.report(Problem("cannot_write", f"{self.path}: {error}"))
         return "failed"
 
-    def _enqueue(self, batch: Batch) -> None:
+    def _enqueue(self, batch: Transaction) -> None:
         """Batches are joined where they can be, so that they do not pile up while the disk is full."""
         self._pending |= batch.changes
         if self._waiting and self._waiting[-1].guard == batch.guard:
@@ -188,7 +188,7 @@ class Database(Store):
                 self._status = "saving" if later else outcome
                 self._turn.notify_all()
 
-    def _commit(self, batches: list[Batch]) -> Status:
+    def _commit(self, batches: list[Transaction]) -> Status:
         try:
             with self._using_file:
                 self._file.commit(batches)

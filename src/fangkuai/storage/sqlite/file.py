@@ -23,7 +23,7 @@ LOCK_WAIT_MS = 250
 """For one try at a commit."""
 
 
-class Batch(NamedTuple):
+class Transaction(NamedTuple):
     changes: dict[str, str | None]
     guard: Guard | None
 
@@ -60,7 +60,7 @@ class DatabaseFile:
             self._report(Problem("damaged", str(_set_aside(self.path, f"{self.path.stem}-damaged"))))
         self._connect()
 
-    def commit(self, batches: list[Batch]) -> None:
+    def commit(self, batches: list[Transaction]) -> None:
         # The disk may have room again, or another copy may have set the file aside.
         if not self.writer or self._identity != _identity(self.path):
             self.open()
@@ -75,7 +75,7 @@ class DatabaseFile:
             self.start_afresh()
             self._commit(batches)
 
-    def _commit(self, batches: Iterable[Batch]) -> None:
+    def _commit(self, batches: Iterable[Transaction]) -> None:
         assert self.writer
         with self.writer as writer:
             writer.execute("BEGIN IMMEDIATE")

@@ -9,7 +9,7 @@ from ...disk import write_whole
 from ...errors import FangkuaiError
 from ...formats import documents
 from ..store import Guard
-from .file import Batch
+from .file import Transaction
 
 
 @dataclass(frozen=True)
@@ -17,16 +17,18 @@ class Unsaved:
     batches: tuple[tuple[dict[str, str | None], tuple[str, str] | None], ...]
 
 
-def leave(database: Path, batches: list[Batch]) -> None:
+def leave(database: Path, batches: list[Transaction]) -> None:
     path = database.with_name(f"{database.stem}-unsaved-{time.time_ns()}.json")
     write_whole(path, documents.dumps("unsaved", {"batches": batches}).encode())
 
 
-def find(database: Path) -> dict[Path, list[Batch]]:
+def find(database: Path) -> dict[Path, list[Transaction]]:
     """The oldest first."""
     found = {}
     for path in sorted(database.parent.glob(f"{database.stem}-unsaved-*.json")):
         with suppress(FangkuaiError):  # A newer one waits for its version.
             batches = documents.loads("unsaved", Unsaved, documents.read_file(path)).batches
-            found[path] = [Batch(changes, Guard(*guard) if guard else None) for changes, guard in batches]
+            found[path] = [
+                Transaction(changes, Guard(*guard) if guard else None) for changes, guard in batches
+            ]
     return found

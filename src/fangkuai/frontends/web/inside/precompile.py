@@ -26,6 +26,6 @@ def precompile(folder: str) -> None:
 def _bytecode(name: str, source: bytes) -> bytes:
     scratch, unchecked = Path("module.py"), py_compile.PycInvalidationMode.UNCHECKED_HASH
     scratch.write_bytes(source)
-    level = 0 if name.startswith(("fangkuai/", "pyodide/", "_pyodide/")) else 2  # At 2, docstrings go.
+    level = 0 if name.startswith(("pyodide/", "_pyodide/")) else 2  # At 2, docstrings go.
     py_compile.compile(str(scratch), "module.pyc", name, True, level, unchecked)
     return Path("module.pyc").read_bytes()

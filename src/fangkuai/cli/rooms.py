@@ -1,4 +1,4 @@
-"""`fangkuai join`: into a room, with a screen or as a bot."""
+"""The commands that serve rooms and join them, with a screen or as a bot."""
 
 import json
 from argparse import Namespace
@@ -106,3 +106,14 @@ def _run(bot: BotClient, news: Event) -> None:
             pass
         if not (is_thinking or bot.is_done):
             news.wait(max(0, client.due - microseconds()) / 1e6)
+
+
+def web(arguments: Namespace) -> None:
+    from ..frontends.web import publish
+
+    if arguments.out:
+        publish.write_site(arguments.out, link_from(arguments.server).server if arguments.server else "")
+    elif arguments.server:
+        raise FangkuaiError("--server goes with --out; a site that is served here has its rooms here")
+    else:
+        publish.serve(arguments.host, arguments.port)

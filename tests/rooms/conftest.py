@@ -1,0 +1,7 @@
+import pytest
+from rooms.simulation import World
+
+
+@pytest.fixture
+def world():
+    return World()
