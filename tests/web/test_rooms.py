@@ -39,9 +39,8 @@ def kept(home):
         return [History(store).recording(record).dumps() for record in History(store).all()]
 
 
-def listening(process):
-    family = [psutil.Process(process.pid), *psutil.Process(process.pid).children()]
-    return [each.laddr.port for one in family if one.status() != "zombie" for each in one.net_connections()]
+def sockets_of(process):
+    return psutil.Process(process.pid).net_connections()
 
 
 def scanned(window):
@@ -58,7 +57,7 @@ def test_a_window_hosts_and_a_phone_and_a_terminal_get_the_same_result(files, ca
         window = Session(stack.enter_context(virtual_display()), home_with_runtime(tmp_path / "host", cache))
         process = stack.enter_context(window.running())
         until(window.highlight)
-        assert listening(process) == []
+        assert sockets_of(process) == psutil.Process(process.pid).children() == []
         window.send("key", "Up", "Up", "Return", "Return")
         link = re.sub("//[^:]+", "//127.0.0.1", until(lambda: scanned(window)).strip())
         window.send("key", "Up", "Left", "Left", "Down")
@@ -91,10 +90,10 @@ def test_a_window_hosts_and_a_phone_and_a_terminal_get_the_same_result(files, ca
             (2, True),
         ]
 
-        port = listening(process)[0]
+        (server,) = psutil.Process(process.pid).children()
         time.sleep(1), window.send("key", "Escape", "Escape", "Down", "Return")
         terminal.expect("The room has closed"), phone.until("'The room has closed' in texts()")
-        until(lambda: port not in listening(process))
+        until(lambda: has_ended(server))
 
 
 @needs("tmux")
@@ -158,12 +157,12 @@ def test_the_manuals_nginx_spreads_rooms_over_two_servers_with_tls(files, cache,
             subprocess.Popen(["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "log"])
         )
         stack.callback(nginx.terminate)
-        until(lambda: listening(nginx))
+        until(lambda: sockets_of(nginx))
         for _room in range(16):
             stack.callback((host := admitted(Link(f"https://127.0.0.1:{port}/"))).leave)
             stack.callback((guest := admitted(host.link)).leave)
             assert len(guest.roster.members) == 2
-        sockets = [len(listening(server)) - 1 for server in (one, two)]
+        sockets = [len(sockets_of(server)) - 1 for server in (one, two)]
         assert sum(sockets) == 32 and min(sockets) > 0
 
 
