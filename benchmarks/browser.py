@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median, quantiles
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from report import Row, show
 
@@ -60,14 +61,26 @@ def warm_start(context, url: str) -> float:
     return median(first_frame(context, url) for _ in range(STARTS))
 
 
-def frames(tab: Tab, name: str, mode: str) -> list[Row]:
+def in_a_room(tab: Tab) -> None:
+    """With seven skilled bots, whose attacks are too weak to end the game before its keys do."""
+    tab.run("app.follow(GoHome())"), tab.click("Play together", "Open a room")
+    tab.until("app.screen.visit.has_come_in")
+    tab.run(
+        "from fangkuai.net.messages import *\n"
+        "from fangkuai.app.navigation import CloseAll\n"
+        "client = app.screen.visit.client\n"
+        "for number in range(2, 9): client.send(AddBot(3)), client.send(Adjust(number, handicap=50))\n"
+        "client.send(Wish(ready=True))"
+    )
+    tab.until("client.match and client.match.is_running")
+
+
+def frames(tab: Tab, name: str, plan: list[list[str]]) -> list[Row]:
     def cpu_seconds() -> dict[str, float]:
         return {
             each["name"]: each["value"] for each in tab.devtools.send("Performance.getMetrics")["metrics"]
         }
 
-    plan = list(good_play(PIECES))
-    tab.run(f"start({mode})")
     tab.devtools.send("Emulation.setCPUThrottlingRate", {"rate": THROTTLE})
     tab.page.evaluate("costs = [0]")
     before, began = cpu_seconds(), time.perf_counter()
@@ -79,7 +92,7 @@ def frames(tab: Tab, name: str, mode: str) -> list[Row]:
     after, seconds = cpu_seconds(), time.perf_counter() - began
     scripts, tasks = ((after[kind] - before[kind]) * 1000 for kind in ("ScriptDuration", "TaskDuration"))
     tab.devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
-    assert tab.screen == "Play", "the game ended before its keys did"
+    assert tab.screen == "Play" or tab.get("client.match.is_running"), "the game ended before its keys did"
     return [
         Row(f"{name}: ms a frame at {THROTTLE}x throttle, mean", mean(costs), 8, at_most=True),
         Row("  median", median(costs)),
@@ -122,9 +135,18 @@ def measure(folder: Path) -> list[Row]:
         tab = Tab(context, server.url)
         tab.devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
         tab.press("ArrowDown")  # As in any visit, the first key starts the sound while the menu shows.
-        rows += frames(tab, "Marathon", "'marathon'")
-        rows += frames(tab, "Versus the skilled bot", "Rules.load('versus', opponent='skilled')")
+        plan = list(good_play(PIECES))
+        for name, mode in (
+            ("Marathon", "'marathon'"),
+            ("Versus the skilled bot", "Rules.load('versus', opponent='skilled')"),
+        ):
+            tab.run(f"start({mode})")
+            rows += frames(tab, name, plan)
         rows.append(Row(f"Frames in {IDLE_SECONDS} s of pause", idle_frames(tab), 0, at_most=True))
+        with patch("fangkuai.server.contest.fresh_seed", lambda: 1):
+            in_a_room(tab)
+        rows += frames(tab, "A room of eight", plan)
+        tab.run("app.follow(CloseAll())")
         tab.page.set_input_files("#picker", many_games(folder))
         tab.until(f"app.context.store.count('game/') >= {GAMES}")
         tab.page.wait_for_timeout(3000)

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 
 import psutil
 from report import Row, show
@@ -152,11 +152,47 @@ def frame_ms(size: tuple[int, int], width: int = 10, height: int = 20) -> float:
     return quantiles(costs, n=100)[98]
 
 
+def room_frame_ms() -> list[float]:
+    """Each frame's, over 20 s among seven skilled bots. The server's own work is left out."""
+    import pygame
+    from rooms.simulation import SERVER, Route, World
+
+    from fangkuai.app.app import App
+    from fangkuai.app.screens.together import enter_room
+    from fangkuai.frontends.desktop.window import Desktop, Window
+    from fangkuai.net.links import Link
+    from fangkuai.net.messages import AddBot, Wish
+    from fangkuai.storage.store import MemoryStore
+
+    pygame.display.init()
+    world, app, costs = World(step_ms=16), App(Desktop(MemoryStore())), []
+    app.context.host.dial, window = Route(world).dial, Window(app)
+    window.window.size = (1280, 720)
+    app.follow(enter_room(app.context, Link(SERVER)))
+    client = app.screen.visit.client
+    for frame in range(1_450):
+        for message in (*[AddBot(3)] * 7, Wish(ready=True)) if frame == 9 else ():
+            client.send(message)
+        world.run(world.step), pygame.event.pump()
+        start = time.thread_time()
+        app.update(world.now)
+        if frame > 200 and frame % 15 == 0:
+            key = "Space" if frame % 120 == 0 else "ArrowLeft" if frame // 120 % 2 else "ArrowRight"
+            app.key(key, True), app.key(key, False)
+        window.show(), app.think()
+        costs.append((time.thread_time() - start) * 1000)
+    assert len(app.screen.view().fields) == 8
+    window.window.destroy()
+    pygame.display.quit()
+    return costs[200:]
+
+
 def main() -> int:
     with tempfile.TemporaryDirectory() as home, virtual_display((2560, 1440)) as environment:
         environment |= {"FANGKUAI_HOME": home, "HOME": home}
         os.environ.update(environment)
         frames = [frame_ms((1280, 720)), frame_ms((1280, 720), 40, 60), frame_ms((2560, 1440))]
+        room = room_frame_ms()
     with tempfile.TemporaryDirectory() as home, virtual_display() as environment:
         environment |= {"FANGKUAI_HOME": home, "HOME": home}
         start = median(first_frame_ms(environment) for _ in range(9))
@@ -172,6 +208,8 @@ def main() -> int:
             Row("Frame in a four-line clear, 1280x720, p99 ms", frames[0], 3, at_most=True),
             Row("The same on a 40x60 board", frames[1], 3, at_most=True),
             Row("The same at 2560x1440", frames[2]),
+            Row("Frame in a room of eight, 1280x720, mean ms", mean(room), 3, at_most=True),
+            Row("  p99", quantiles(room, n=100)[98], 16.7, at_most=True),
             Row("CPU at level 1, %", playing, 3.5, at_most=True),
             Row("CPU paused, %", paused, 0.3, at_most=True),
             Row("CPU at level 1, mixing sound, %", with_sound[0], 3.5, at_most=True),

@@ -7,8 +7,12 @@ from collections import Counter
 from pathlib import Path
 
 from player import Player
+from rooms.simulation import SERVER, Route, World
 
 from fangkuai.app import bindings
+from fangkuai.app.screens.together import enter_room
+from fangkuai.net.links import Link
+from fangkuai.net.messages import AddBot, Wish
 from fangkuai.render.pixels.ops import Text
 
 KEYS = sorted({code for keymap in bindings.DEFAULTS.values() for codes in keymap.values() for code in codes})
@@ -66,24 +70,38 @@ def finds_the_way_home(player):
     """From anywhere, Esc and the pause menu lead back to the menu."""
     player.app.key("Escape", False)
     for _ in range(12):
-        if player.screen == "Pause":
+        if player.screen in ("Pause", "RoomMenu") or (player.screen == "Confirm" and player.app.is_in_a_room):
             player.app.follow(player.app.screen.choose(len(player.labels) - 1))
         elif player.screen != "Home":
             player.press("Escape")
     return player.screen == "Home"
 
 
+def open_a_room(player, world):
+    """With two slow bots, and about to begin."""
+    player.app.suspend("focus", False), player.app.follow(enter_room(player.app.context, Link(SERVER)))
+    world.step = 1_000
+    player.wait(1), world.run(1_000), player.wait(1)
+    for message in (AddBot(1), AddBot(1), Wish(ready=True)):
+        player.app.screen.visit.client.send(message)
+
+
 def run(folder, seed, steps):
     """Returns how many inputs each screen had."""
-    chance, player, visits = random.Random(seed), Player(folder), Counter()
+    chance, world, visits = random.Random(seed), World(seed), Counter()
+    player = Player(folder, network=Route(world), server=SERVER)
     for step in range(steps):
         player.stage.frame()
         visits[player.screen] += 1
         act(player, chance)
+        world.step = player.now - world.now
+        world.run(world.step)
         if step % 400 == 399:
             assert finds_the_way_home(player), player.screen
             player.app.context.preferences.change("keys", {})
-            if chance.random() < 0.6:
+            if chance.random() < 0.25:
+                open_a_room(player, world)
+            elif chance.random() < 0.7:
                 player.start(chance.choice(player.app.context.modes.all()), countdown=False, seed=step)
     return visits
 

@@ -11,6 +11,7 @@ from PIL import Image
 from fangkuai import Action, Rules
 from fangkuai.app.app import App
 from fangkuai.app.navigation import Begin
+from fangkuai.app.screens.together import enter_room
 from fangkuai.bot import Bot
 from fangkuai.engine.routes import routes
 from fangkuai.frontends.desktop.film import FRAME_MS, Camera, save_gif
@@ -18,6 +19,8 @@ from fangkuai.frontends.desktop.window import Desktop
 from fangkuai.game import rules_of, setup_for
 from fangkuai.match.participants import Participant
 from fangkuai.modes import files as mode_files
+from fangkuai.net.links import Link
+from fangkuai.net.messages import AddBot, Wish
 from fangkuai.storage.own_files import OwnFiles
 from fangkuai.storage.session import Session
 from fangkuai.storage.store import MemoryStore
@@ -118,6 +121,21 @@ def film() -> None:
     save_gif((sitting.camera.shoot() for _ in sitting.play(30)), sitting.camera.shoot(), IMAGES / "play.gif")
 
 
+def room() -> None:
+    sys.path.append(str(IMAGES.parents[1] / "tests"))
+    from rooms.simulation import SERVER, Route, World
+
+    sitting, world = Sitting((800, 600)), World(step_ms=FRAME_MS)
+    sitting.app.context.host.dial = Route(world).dial
+    sitting.app.follow(enter_room(sitting.app.context, Link(SERVER), name="Ann"))
+    client = sitting.app.screen.visit.client
+    run(sitting.wait(1)), world.run(world.step), run(sitting.wait(1))
+    for name, platform, lag_ms in (("小明", "phone", 9), ("Tao", "terminal", 20)):
+        world.join(name, lag_ms, link=client.link, platform=platform).send(Wish(ready=True))
+    client.send(AddBot(3)), world.run(200_000), run(sitting.wait(1))
+    sitting.save("room")
+
+
 def each_mode() -> None:
     sitting = Sitting((480, 360))
     for name in mode_files.names():
@@ -130,6 +148,6 @@ def each_mode() -> None:
 
 if __name__ == "__main__":
     IMAGES.mkdir(parents=True, exist_ok=True)
-    window(), film(), each_mode()
+    window(), room(), film(), each_mode()
     for script in ("browser_picture.py", "terminal_picture.py"):
         subprocess.run([sys.executable, Path(__file__).with_name(script)], check=True)

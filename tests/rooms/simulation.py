@@ -85,10 +85,10 @@ class World:
         (room,) = self.hall.rooms.values()
         return room
 
-    def join(self, name="", lag_ms=0, jitter_ms=0, link=None, **keywords):
+    def join(self, name="", lag_ms=0, jitter_ms=0, link=None, platform="program", **keywords):
         route = Route(self, lag_ms, jitter_ms)
         link = link or (self.clients[0].link if self.clients else Link(SERVER))
-        self.clients.append(client := Client(route.dial, link, name, "program", **keywords))
+        self.clients.append(client := Client(route.dial, link, name, platform, **keywords))
         client.route = route
         self.until(lambda: client.is_in or client.failure)
         return client

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from rooms import relay
 from rooms.servers import admitted, keep_up, serving
 from rooms.simulation import QUICK
 from websockets.sync.client import connect
@@ -74,3 +75,7 @@ def test_a_server_that_stops_tells_everyone():
     with serving() as server:
         host = admitted(Link(server.url))
     assert keep_up(host, lambda: host.failure).reason == "closed"
+
+
+def test_matches_through_a_real_relay_that_lags_and_cuts_end_with_the_servers_replays():
+    assert relay.run(matches=4, longest_cut=1) > 0
