@@ -33,7 +33,7 @@ from fangkuai.net.own_match import BATCH_TIME, OwnMatch, before_the_first
 ROOMS, SEATS, SECONDS, FRAME_HEADER = 63, 8, 30, 8
 VERSUS = Rules.load("versus")
 GAME = offer(VERSUS.replace(shapes={"O": VERSUS.shapes["O"]}, perfect_attack=0))
-RULES = for_room(GAME).rules
+RULES = for_room(GAME.rules)
 LISTEN = """
 import asyncio, socket
 listener = socket.create_server(("127.0.0.1", 0), backlog=1000)

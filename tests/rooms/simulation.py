@@ -151,6 +151,8 @@ QUICK = Rules.load("versus").replace(
     perfect_attack=0,
     spawn_above=0,
     spawn_drop=False,
+    clear_saves=False,
+    lock_out="any",
     gravity_ms=(3_600_000,),
     rounds=1,
 )

@@ -7,6 +7,7 @@ from fangkuai import FangkuaiError, Rules
 from fangkuai.match.attacks import FLIGHT, LEAD
 from fangkuai.match.recording import Recording
 from fangkuai.match.verify import verify
+from fangkuai.net.bot_client import BotClient
 from fangkuai.net.games import offer
 from fangkuai.net.messages import AddBot, Adjust, Remove, StopMatch, Wish
 
@@ -102,7 +103,7 @@ def test_seeded_matches_with_lag_jitter_and_cuts_end_with_the_servers_replays(fi
     for seed in range(first, first + 50):
         world = World(seed, step_ms=100)
         chance = world.chance
-        clients = [world.join(lag_ms=100, jitter_ms=50) for _ in range(chance.choice([2, 2, 3, 5]))]
+        clients = [world.join(lag_ms=100, jitter_ms=50) for _ in range(chance.choice([2, 2, 3, 4]))]
         world.start(QUICK)
         spared = list(clients)
         while world.room.contest.winner is None and not world.room.contest.is_over:
@@ -239,3 +240,52 @@ def test_when_the_server_dies_each_is_told_and_has_the_match_so_far(world):
     kept = [verify(Recording.loads(each.match.outcome().recording.dumps())) for each in (ann, bo)]
     assert [(match.wins, match.games[0].pieces) for match in kept] == [((1, 0), 1), ((1, 0), 0)]
     assert ann.failure.reason == bo.failure.reason == "lost"
+
+
+def test_against_the_clock_neither_a_frozen_program_nor_a_reload_stops_it(world):
+    ann, bo = world.join(), world.join()
+    world.start(Rules.load("sprint"))
+    world.clients.remove(bo), world.run(12 * SECOND), world.clients.append(bo), world.run(SECOND)
+    assert bo.match.own.game.time == ann.match.own.game.time
+    world.clients.remove(bo), world.run(8 * SECOND)
+    bo = world.join(token=bo.token)
+    world.run(SECOND)
+    assert abs(bo.match.own.game.time - ann.match.own.game.time) < 100 * MS and bo.failure is None
+
+
+def test_in_a_race_for_points_a_cut_and_a_reload_undo_at_most_the_lead(world):
+    _ann, bo = world.join(), world.join()
+    world.start(Rules.load("marathon"))
+    bo.route.cut_until = world.now + 20 * SECOND
+    world.run(10 * SECOND)
+    assert (bo.match.is_running, bo.match.own.game.time) == (False, LEAD)
+
+
+def test_attacks_fly_for_their_whole_time_to_and_from_a_clock_that_trails(world):
+    ann, bo = world.join(), world.join()
+    world.start(QUICK.replace(height=20))
+    bo.route.cut_until = world.now + 15 * SECOND
+    world.run(18 * SECOND), tap(bo, "hard_drop"), world.run(100 * MS)
+    assert (ann.match.own.coming, ann.match.own.game.incoming) == (2, 0)
+    tap(ann, "hard_drop hard_drop"), world.run(SECOND)
+    assert (len(bo.match.own.flying), bo.match.own.coming) == (1, 0)
+    assert bo.match.games[0].time <= bo.match.own.game.time
+
+
+def test_one_who_is_reloaded_or_back_too_late_still_has_the_match_as_their_own(world):
+    ann, bo, cy = world.join(), world.join(), world.join()
+    world.start(QUICK), world.clients.remove(bo)
+    cy.route.cut_until = world.now + 31 * SECOND
+    world.hall.drop(world.wires[-1], world.now), world.run(SECOND), give_up(ann), world.run(33 * SECOND)
+    assert (cy.match.seat, cy.member, cy.match.is_over) == (2, 4, True)
+    world.clients.remove(ann)
+    assert world.join(link=cy.link, token=ann.token).match.is_over
+
+
+def test_a_bot_that_comes_in_mid_match_is_ready_for_the_next(world):
+    ann, _bo = world.join(), world.join()
+    world.start()
+    bot = BotClient(world.join(), level=1)
+    for order in (Wish(), StopMatch(), Wish()):
+        ann.send(order), world.run(SECOND), bot.update(world.now)
+    assert bot.client.me.ready

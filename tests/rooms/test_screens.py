@@ -174,3 +174,16 @@ def test_playing_alone_loads_nothing_of_rooms():
     assert [
         name for name in loaded if name.startswith(("fangkuai.net", "fangkuai.server", "websockets"))
     ] == []
+
+
+def test_a_frozen_app_does_not_pause_a_race(world, person):
+    _host, player = playing(world, person, QUICK.replace(rounds=0, goal_lines=9))
+    player.app.update(player.now + 20 * SECOND)
+    assert own_game(player).time > 20 * SECOND
+
+
+def test_results_outlive_a_roster_without_the_player(world, person):
+    host, player = playing(world, person)
+    give_up(host), world.run(3 * SECOND)
+    world.wires[-1].post('[{"type": "Roster", "host": 1, "members": []}]'), world.run(100 * MS)
+    assert "Rematch" in player.labels

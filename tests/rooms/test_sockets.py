@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 from fangkuai.net import messages
 from fangkuai.net.games import offer
 from fangkuai.net.links import Link
-from fangkuai.net.messages import Hello, Wish
+from fangkuai.net.messages import AddBot, Hello, Wish
 
 
 @pytest.fixture
@@ -54,7 +54,8 @@ def test_each_failure_of_the_command_says_what_to_do(server, run):
         assert advice in run(f"join {words}", status=1)
 
 
-def test_a_reader_that_has_stopped_stalls_nobody_and_nothing_piles_up_for_it(server):
+def test_a_reader_that_has_stopped_stalls_nobody_and_nothing_piles_up_for_it(server, monkeypatch):
+    monkeypatch.setattr("fangkuai.server.serving.CONGESTION", 8_000)
     host = admitted(Link(server.url))
     stuck = socket.socket()
     stuck.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048), stuck.connect(("127.0.0.1", server.port))
@@ -64,10 +65,10 @@ def test_a_reader_that_has_stopped_stalls_nobody_and_nothing_piles_up_for_it(ser
         (room,) = server.hall.rooms.values()
         transport = room.occupants[1].peer.transport
         transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2048)
-        for number in range(70):
-            host.choose(offer(QUICK.replace(about="x" * 200))), host.send(Wish(name=str(number)))
+        for number in range(40):
+            host.send(AddBot(1)), host.send(Wish(name=str(number)))
             keep_up(host, lambda name=str(number): host.me.name == name)
-        assert room.occupants[1].peer.is_congested and transport.get_write_buffer_size() < 80_000
+        assert room.occupants[1].peer.is_congested and transport.get_write_buffer_size() < 10_000
     host.leave()
 
 

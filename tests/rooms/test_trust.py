@@ -165,7 +165,7 @@ def test_a_room_waits_for_a_host_who_is_away_but_not_for_ever_and_leaves_nothing
         {"type": "Roster", "host": 1, "members": [{"number": 1, "name": "\x1b[2J"}]},
         {"type": "ChosenGame", "rules": {"width": 4_000}},
         {"type": "ChosenGame", "rules": {}},
-        {"type": "Welcome", "member": 9, "qr": [], "flying": []},
+        {"type": "Welcome", "member": 9, "qr": []},
         "wrong lock",
     ],
 )
@@ -255,7 +255,7 @@ def test_any_order_of_joins_leaves_drops_and_messages_leaves_the_room_sound(deed
             world.run(world.step)
         seen |= {client.match for client in world.clients if client.match and client.match.rounds}
         people = [member for member in room.members if member.bot is None]
-        assert len(room.players) <= 8 and people == [occupant.member for occupant in room.occupants]
+        assert len(room.roster.players) <= 8 and people == [occupant.member for occupant in room.occupants]
         assert all(occupant.member.away == (occupant.peer is None) for occupant in room.occupants)
     for client in world.clients:
         client.route.cut_until = 0
@@ -267,3 +267,36 @@ def test_any_order_of_joins_leaves_drops_and_messages_leaves_the_room_sound(deed
     assert all(client.is_in and client.roster == present[0].roster for client in present)
     for outcome in filter(None, (match.outcome() for match in seen)):
         assert verify(outcome.recording).wins == outcome.match.wins
+
+
+def test_play_that_was_held_back_cannot_be_sent_all_at_once(world):
+    _ann, bo = world.join(), world.join()
+    world.start(), world.clients.remove(bo), world.run(20 * SECOND)
+    wire_of(world, bo).send(batch(19 * SECOND)), world.clients.append(bo), world.run(SECOND)
+    assert "runs fast" in bo.failure.detail
+
+
+def test_one_who_pads_their_log_is_put_out_long_before_the_match_is_full(world):
+    ann, bo = world.join(), world.join()
+    world.start(), world.clients.remove(bo)
+    for number in range(9):
+        wire_of(world, bo).send(batch(0, [[0, "-cw"]] * 4_000, number=number)), world.run(SECOND // 2)
+    assert len(ann.roster.members) == 1 and sum(map(len, world.room.contest.feed)) < 300_000
+
+
+def test_a_host_who_is_away_has_half_a_minute_from_the_first_friend(world):
+    ann = world.join()
+    world.clients.clear(), wire_of(world, ann).close(), world.run(40 * SECOND)
+    friend = world.join(link=ann.link)
+    world.run(25 * SECOND), world.clients.append(ann), world.run(2 * SECOND)
+    assert ann.is_host and ann.is_in and not friend.is_host
+
+
+def test_a_fault_in_one_room_closes_only_that(world, capsys):
+    ann, bo = world.join(), world.join(link=Link(SERVER))
+    world.hall.rooms[ann.link.code].tick = lambda now: 1 / 0
+    world.run(SECOND)
+    assert (ann.failure.reason, bo.failure) == (
+        "closed",
+        None,
+    ) and "ZeroDivisionError" in capsys.readouterr().err

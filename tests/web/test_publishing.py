@@ -18,7 +18,7 @@ import pytest
 from rooms.servers import serving
 
 from fangkuai import FangkuaiError
-from fangkuai.frontends.web import publish, runtime, site
+from fangkuai.frontends.web import listening, publish, runtime, site
 from fangkuai.frontends.web.inside.frames import Frames
 from fangkuai.render.pixels.ops import Box, Rect, Sprite
 
@@ -126,7 +126,7 @@ def test_the_server_serves_the_site_and_nothing_else(tmp_path, monkeypatch):
         for path in ("/notes.txt", "/pyodide-1/", "/pyodide-1/../notes.txt", f"/{tmp_path}/notes.txt"):
             assert get(port, path)[0] == 404
         with pytest.raises(FangkuaiError, match=f"port {port}: .*try another"):
-            publish.serve(None, port)
+            listening.serve(None, port)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends Ctrl-C as a signal")
@@ -149,13 +149,13 @@ def test_host_shows_a_qr_code_of_an_address_that_a_phone_can_reach(monkeypatch, 
     listener.__enter__().getsockname.return_value = ("0.0.0.0", 8420)
     probe = MagicMock()
     probe().__enter__().getsockname.return_value = ("192.168.1.7", 1)
-    monkeypatch.setattr(publish, "listen", lambda *_: listener)
-    monkeypatch.setattr(publish, "Server", MagicMock())
-    monkeypatch.setattr(publish, "asyncio", MagicMock())
-    monkeypatch.setattr(publish, "signal", MagicMock())
+    monkeypatch.setattr(listening, "listen", lambda *_: listener)
+    monkeypatch.setattr(listening, "Server", MagicMock())
+    monkeypatch.setattr(listening, "asyncio", MagicMock())
+    monkeypatch.setattr(listening, "signal", MagicMock())
     monkeypatch.setattr(socket, "socket", probe)
     monkeypatch.setattr(site, "build", dict)
-    publish.serve("0.0.0.0", 8420)
+    listening.serve("0.0.0.0", 8420)
     printed = capsys.readouterr().out
     assert "http://192.168.1.7:8420/" in printed and "█" in printed
 

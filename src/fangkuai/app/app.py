@@ -13,7 +13,7 @@ from .frame import Extent, Frame, Theming
 from .host import Host
 from .keyboard import Device, Press
 from .live_game import LiveGame
-from .navigation import Begin, Close, CloseAll, GoHome, Next, Quit, Resume
+from .navigation import Begin, Close, CloseAll, GoHome, Next, Quit, Refresh, Resume
 from .page_screen import PageScreen
 from .screen import Open, Replace, Screen
 from .screens.home import Home
@@ -24,7 +24,7 @@ from .texts import _
 from .view import Page, Paragraph, TextField, View
 
 LONGEST_LAG = 500_000
-"""If a front end wakes later than this, it was frozen, and the game does not run on without the player."""
+"""If a front end wakes later than this, it was frozen, and a game alone does not run on meanwhile."""
 MODIFIERS = ("Control", "Alt", "Meta")
 WARNED_KEY = "warned-of-clearing"
 
@@ -52,7 +52,7 @@ class App:
         if self._origin is None:
             self._origin = now
         elapsed = max(0, now - self._origin - context.now)
-        if elapsed > LONGEST_LAG:
+        if elapsed > LONGEST_LAG and not self.is_in_a_room:
             lost = max(0, elapsed - max(0, self._due - context.now) - LONGEST_LAG)
             self._origin, elapsed = self._origin + lost, elapsed - lost
         context.now += elapsed
@@ -71,7 +71,7 @@ class App:
 
     @property
     def _due(self) -> int:
-        attending = min([screen.needs_attending for screen in self.stack])
+        attending = min([screen.attention_due for screen in self.stack])
         return min(self.context.outbox.due, attending, NEVER if self.suspensions else self.screen.due)
 
     @property
@@ -238,6 +238,8 @@ class App:
                 return [*home, Play(context, live), Pause(context, live)]
             case Resume() if not context.store.problems:
                 context.outbox.tell(_("That game has been finished or discarded elsewhere."), urgent=True)
+            case Refresh():
+                self.screen.refresh()
             case Quit():
                 self.finished = True
         return []

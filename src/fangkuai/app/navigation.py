@@ -34,6 +34,10 @@ class CloseAll(Next):
     """Close all but the menu, even a room."""
 
 
+class Refresh(Next):
+    """Something that the top screen shows has changed."""
+
+
 class Quit(Next):
     """End the program."""
 

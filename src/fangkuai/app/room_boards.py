@@ -6,6 +6,7 @@ from ..engine.kernel.tables import NEVER
 from ..engine.objective import rows_left
 from ..game import Game
 from ..match.round import Report
+from ..net.client import Client
 from ..net.remote_match import RemoteMatch
 from . import texts, wording
 from .context import Context
@@ -13,15 +14,14 @@ from .frame import FRAME
 from .presenter import RoundPresenter
 from .texts import _
 from .view import Field, Stat
-from .visit import Visit
 
 LINGER = 2_000_000
 """For which a game that has ended stays the large one."""
 
 
 class RoomBoards:
-    def __init__(self, context: Context, visit: Visit, match: RemoteMatch) -> None:
-        self._context, self._visit, self._match = context, visit, match
+    def __init__(self, context: Context, client: Client, match: RemoteMatch) -> None:
+        self._context, self._client, self._match = context, client, match
         self.names = wording.names(match.participants)
         self._games: list[Game] = []
         self._front, self._ended_at = 0, NEVER
@@ -66,7 +66,7 @@ class RoomBoards:
             if seat == target:
                 field = field._replace(is_target=True, short_caption=names[seat])
             if seat == match.seat and match.own and match.is_on:
-                field = field._replace(flying=sum(attack.rows for attack in match.own.flying))
+                field = field._replace(flying=match.own.coming)
             fields.append(field)
         if len(games) > 2 and (panels := fields[0].panels):
             count = sum(not game.over for game in games)
@@ -78,7 +78,7 @@ class RoomBoards:
     def _state(self, seat: int, place: int | None, is_small: bool) -> str:
         """What stands in place of a player's wins."""
         game, rules, match = self._games[seat], self._match.rules, self._match
-        member = self._visit.member(match.began.members[seat])
+        member = self._client.roster.member(match.began.members[seat])
         if member and member.away and not game.over:
             return _("Reconnecting...")
         if place and len(self._games) > 2 and (game.over or not rules.rounds):

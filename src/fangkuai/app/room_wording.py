@@ -22,7 +22,7 @@ FAILURES: dict[Reason, tuple[str, str]] = {
         later("Too many connections"),
         later("Close some rooms or tabs on your network, and try again."),
     ),
-    "guessing": (later("Too many wrong codes"), later("Wait a minute, check the code, and try again.")),
+    "guessing": (later("Too many tries"), later("Wait a minute, check the code, and try again.")),
     "flood": (
         later("Put out of the room"),
         later("This program sent too much too quickly. You can join again."),
@@ -67,7 +67,7 @@ PLATFORMS: dict[Platform, str] = {
     "phone": later("Phone"),
     "program": later("Program"),
 }
-LEVELS = (
+LEVEL_LABELS = (
     later("Best"),
     later("Beginner"),
     later("Casual"),
@@ -93,7 +93,7 @@ def about(member: Member, is_host: bool, is_own: bool) -> str:
     """The most important first, as a narrow screen cuts it."""
     words = [
         _("Host") if is_host else "",
-        _(LEVELS[member.bot]) if member.bot is not None else "",
+        _(LEVEL_LABELS[member.bot]) if member.bot is not None else "",
         plural("{count} win", "{count} wins", count=member.wins) if member.wins else "",
         standings.handicap(member.handicap),
         _("{count} ms", count=member.delay_ms) if member.delay_ms is not None else "",

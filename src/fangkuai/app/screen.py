@@ -52,7 +52,7 @@ class Screen(ABC):
         return NEVER
 
     @property
-    def needs_attending(self) -> int:
+    def attention_due(self) -> int:
         """When `attend` must next be called, in the app's time."""
         return NEVER
 

@@ -3,7 +3,7 @@
 from ..errors import FangkuaiError
 from ..net.client import Client
 from ..net.links import Link
-from ..net.messages import Member, RoomError
+from ..net.messages import RoomError
 from ..net.remote_match import RemoteMatch
 from ..storage.history import Record
 from ..storage.session import twin_id
@@ -51,10 +51,6 @@ class Visit:
             self.failure,
             hosting and hosting.has_page,
         )
-
-    def member(self, number: int) -> Member | None:
-        members = self.client.roster.members if self.client else ()
-        return next((member for member in members if member.number == number), None)
 
     def update(self) -> None:
         context, hosting = self._context, self.hosting

@@ -24,7 +24,7 @@ from ..storage.settings import read_settings
 from .common import about, check_output, database
 from .playing import launch
 
-LEVELS = ("best", *NAMES)
+PLAYERS = ("best", *NAMES)
 THINKING_TIME = 2_000
 
 
@@ -66,8 +66,8 @@ def join(arguments: Namespace) -> None:
 
 
 def _play_as_bot(arguments: Namespace, link: Link, name: str) -> None:
-    if (level := arguments.bot.lower()) not in LEVELS:
-        raise invalid("--bot", "one of " + ", ".join(LEVELS), arguments.bot)
+    if (level := arguments.bot.lower()) not in PLAYERS:
+        raise invalid("--bot", "one of " + ", ".join(PLAYERS), arguments.bot)
     news = Event()
     client = Client(lambda url: ThreadSocket(url, news.set), link, name or level, "program")
     with ExitStack() as stack:
@@ -76,7 +76,7 @@ def _play_as_bot(arguments: Namespace, link: Link, name: str) -> None:
             stack.enter_context(about(arguments.save))
             out = stack.enter_context(whole_file(arguments.save))
         stack.callback(client.leave)
-        bot = BotClient(client, LEVELS.index(level), arguments.start_at or 2)
+        bot = BotClient(client, PLAYERS.index(level), arguments.start_at or 2)
         _run(bot, news)
         failure, outcome = client.failure, bot.match and bot.match.outcome()
         if arguments.save and outcome:
@@ -109,11 +109,11 @@ def _run(bot: BotClient, news: Event) -> None:
 
 
 def web(arguments: Namespace) -> None:
-    from ..frontends.web import publish
+    from ..frontends.web import listening, publish
 
     if arguments.out:
         publish.write_site(arguments.out, link_from(arguments.server).server if arguments.server else "")
     elif arguments.server:
         raise FangkuaiError("--server goes with --out; a site that is served here has its rooms here")
     else:
-        publish.serve(arguments.host, arguments.port)
+        listening.serve(arguments.host, arguments.port)

@@ -36,16 +36,22 @@ class ThreadSocket:
 
     def _read(self, url: str) -> None:
         # No proxy: one that is set for the web cannot reach a friend's laptop.
-        times = {"open_timeout": OPENING_SECONDS, "close_timeout": CLOSING_SECONDS}
         with (
             suppress(OSError, ValueError, WebSocketException),
-            connect(url, proxy=None, compression=None, max_size=LARGEST_DOWN, **times) as connection,  # type: ignore[call-overload]
+            connect(
+                url,
+                proxy=None,
+                compression=None,
+                max_size=LARGEST_DOWN,
+                open_timeout=OPENING_SECONDS,
+                close_timeout=CLOSING_SECONDS,
+            ) as connection,
         ):
             if not self.is_closed:
                 # Not a daemon, so that a goodbye goes out before the program ends.
                 Thread(target=self._write, args=(connection,), daemon=False).start()
-            while not self.is_closed:
-                self._pass_on(connection.recv(decode=True))
+                while True:  # Until the writer, or the other end, closes it.
+                    self._pass_on(connection.recv(decode=True))
         if not self.is_closed:
             self.close()
             self._wake()

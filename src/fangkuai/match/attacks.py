@@ -9,7 +9,7 @@ from .participants import Seat
 
 FLIGHT = 500_000
 LEAD = 3_000_000
-"""How far a game that can be attacked may run past what the referee has confirmed of it."""
+"""How far a game may run past what the referee has confirmed of it."""
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Attack:
     target: Seat
     rows: Annotated[int, Between(1, MOST_GARBAGE)]
     time: Count
-    """Of its clear, on the sender's clock."""
+    """When it took off."""
     deadline: Count
     """By when it must have landed, on the target's."""
 
@@ -31,6 +31,6 @@ def intercept(flying: list[Attack], rows: int, time: int) -> int:
     """Set rows that a player sends against the attacks that fly at them. Returns how many are left."""
     for attack in [attack for attack in flying if attack.time < time + FLIGHT]:
         met, place = min(rows, attack.rows), flying.index(attack)
-        flying[place : place + 1] = [replace(attack, rows=attack.rows - met)] * (met < attack.rows)
+        flying[place : place + 1] = [replace(attack, rows=attack.rows - met)] if met < attack.rows else []
         rows -= met
     return rows

@@ -57,7 +57,10 @@ class Referee:
         if not rows or target is None:
             return None
         self._targets[seat] = target + 1
-        deadline = max(time + FLIGHT, self.games[target].time + LEAD)
+        reached = self.games[target].time
+        if reached > time + FLIGHT:  # From a clock that trails, it must still be seen coming.
+            time = reached
+        deadline = max(time + FLIGHT, reached + LEAD)
         self.flying[target].append(attack := Attack(seat, target, min(rows, MOST_GARBAGE), time, deadline))
         return attack
 

@@ -60,7 +60,7 @@ def _verified_round(played: PlayedRound, recording: Recording) -> Round:
         _check_flights(played, sent)
     else:
         _check_one_clock(played, games, sent)
-    handicaps = [who.handicap * recording.in_room for who in recording.participants]
+    handicaps = [who.handicap if recording.in_room else 0 for who in recording.participants]
     is_by_inputs = rules.rounds and not recording.in_room
     if (_places(games, played) if is_by_inputs else settled_places(games, handicaps)) != list(played.places):
         raise FangkuaiError("the places are not those that the games gave")

@@ -126,13 +126,16 @@ class Rules(MatchFormat, Coaching, Presentation, Physics, MenuEntry):
     def tables(self) -> Tables:
         return tables_of(self)
 
+    def checked(self) -> Self:
+        """Building the tables checks the shapes against the board."""
+        self.tables  # noqa: B018
+        return self
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some rules changed, checked as a rule file is."""
         given = decode_fields(type(self), {name: encode(value) for name, value in changes.items()})
         changed = type(self)(**(self.__getstate__() | given))
-        if not SHAPE_KEYS.isdisjoint(given):
-            changed.tables  # noqa: B018 - Building them checks the shapes against the board.
-        return changed
+        return changed if SHAPE_KEYS.isdisjoint(given) else changed.checked()
 
     def choices(self, option: str) -> dict[str, dict[str, Any]]:
         """The name of each choice of an option, and the rules that it sets."""
@@ -196,8 +199,7 @@ def _read(path: Path) -> Rules:
     data = files.gather(path)
     try:
         mode = decode(Rules, data | {"name": name, "title": data.get("title") or path.stem})
-        mode.tables  # noqa: B018 - Building them checks the shapes against the board.
-        return _with_sound_options(mode, own="options" in files.keys_of(path))
+        return _with_sound_options(mode.checked(), own="options" in files.keys_of(path))
     except FangkuaiError as error:
         raise FangkuaiError(f"{path}: {error}") from None
 

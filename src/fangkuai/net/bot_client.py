@@ -28,11 +28,12 @@ class BotClient:
         if self.match and (own := self.match.own) and own is not self._own:
             self._own = own
             own.attach(0, pilot_of(self._level, own.game.setup.seed + (self.match.seat or 0)))
-        if not self.match and (me := client.me) and client.is_in and client.roster != self._answered:
-            self._answered = client.roster
-            players = sum(not member.watching for member in client.roster.members)
+        state = (client.roster, client.is_in, client.match and client.match.is_over)
+        if not self.match and (me := client.me) and state != self._answered:
+            self._answered = state
             if me.watching or not me.ready:
-                client.send(Wish(watching=False, ready=players >= self._start_at or not client.is_host))
+                is_ready = len(client.roster.players) >= self._start_at or not client.is_host
+                client.send(Wish(watching=False, ready=is_ready))
 
     def think(self) -> bool:
         """Do a slice of work, and return whether there is more."""

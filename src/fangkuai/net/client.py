@@ -7,7 +7,6 @@ from typing import Protocol
 
 from ..engine.kernel.tables import NEVER
 from ..errors import FangkuaiError
-from ..match.attacks import Attack
 from . import messages
 from .links import Link, fresh_code
 from .messages import (
@@ -33,7 +32,7 @@ from .remote_match import RemoteMatch
 QUIET = 5_000_000
 """A socket that brings nothing for this long is given up, and another is tried."""
 REDIAL, FIRST_PATIENCE = 700_000, 10_000_000
-CHOOSING_TIME = 250_000
+CHOOSING_TIME = 400_000
 
 
 class Socket(Protocol):
@@ -81,7 +80,7 @@ class Client:
         """Whether the link is up, and all that was missed has been heard."""
         self.failure: RoomError | None = None
         """Why the visit is over, if it is."""
-        shown = str(self.invitation) * (platform != "program")
+        shown = "" if platform == "program" else str(self.invitation)
         self._hello = Hello(
             PROTOCOL, self.token, fresh_secret(), name, platform, not link.code, watches, shown
         )
@@ -94,7 +93,7 @@ class Client:
 
     @property
     def me(self) -> Member | None:
-        return next((member for member in self.roster.members if member.number == self.member), None)
+        return self.roster.member(self.member)
 
     @property
     def is_host(self) -> bool:
@@ -129,10 +128,14 @@ class Client:
 
     def update(self, now: int) -> None:
         if self._now < 0:
-            self._contact_at, self._socket_at = now, now - REDIAL
+            self._socket_at = now - REDIAL
+        if self._now < 0 or now - self._now > 2 * QUIET:
+            self._contact_at = now  # The program was frozen, which says nothing of the server.
         self._now = now
+        if match := self.match:
+            self._guarded(lambda: match.update(now))
         self._guarded(self._keep_in_touch)
-        self._guarded(self._play)
+        self.send_log()
         if now >= self._choice_due:
             self._send_choice()
 
@@ -172,17 +175,12 @@ class Client:
             number = self.match.began.number if self.match else 0
             self._socket.send(messages.write(replace(self._hello, match=number, heard=self._heard)))
 
-    def _play(self) -> None:
-        if match := self.match:
-            match.update(self._now)
-            self.send_log()
-
     def _hear(self, message: FromServer) -> None:
         match message:
             case Roster():
                 self.roster = message
             case ChosenGame():
-                message.rules.tables  # noqa: B018 - Building them checks the shapes against the board.
+                message.rules.checked()
                 self.game = message if self._choice_due == NEVER else self.game
             case Refusal(reason, detail):
                 raise RoomError("closed" if reason == "no_room" and self.member else reason, detail)
@@ -193,23 +191,20 @@ class Client:
             case _ if self.match and self._feed_size < 2 * LARGEST_FEED:
                 self.match.hear(message, self._now)
                 self._heard += 1
-                if type(message) is RoundBegan and self.is_in:
-                    self._take_seat(())
+                if type(message) is RoundBegan and self.is_in and self.member:
+                    self.match.take_seat(self.member, self._now)
             case _:
                 raise FangkuaiError("a match has no beginning, or no end")
 
     def _come_in(self, welcome: Welcome) -> None:
-        if not (self.game and welcome.member in [member.number for member in self.roster.members]):
+        if not (self.game and self.roster.member(welcome.member)):
             raise FangkuaiError("Welcome came out of turn")
         self.is_in, self.member, self.qr = True, welcome.member, welcome.qr or self.qr
         self._hello = replace(self._hello, opens=False, link="")
-        self._take_seat(welcome.flying)
+        if self.match:
+            self.match.take_seat(welcome.member, self._now, welcome.flying, welcome.elapsed)
         for batch in self.match.own.unconfirmed if self.match and self.match.own and self.match.is_on else ():
             self.send(batch)
-
-    def _take_seat(self, flying: tuple[Attack, ...]) -> None:
-        if self.match and self.member:
-            self.match.take_seat(self.member, flying, self._now)
 
     def _hang_up(self) -> None:
         if self._socket:

@@ -20,15 +20,19 @@ def offer(rules: Rules) -> ChosenGame:
     return ChosenGame(rules.replace(options={}), options)
 
 
-def for_room(game: ChosenGame) -> ChosenGame:
+def for_room(chosen: Rules) -> Rules:
     """With no help for anyone, and no round without end. Raises `FangkuaiError` if it cannot be played."""
-    rules = game.rules.replace(
-        options={}, undo=False, cheat=False, hints=False, trainer=False, opponent=STAND_IN
-    )
-    rules.tables  # noqa: B018 - Building them checks the shapes against the board.
-    if not has_an_end(rules):
+    if not has_an_end(chosen):
         raise FangkuaiError("the game has no end")
-    if rules.top_out == "end" and not (rules.rise_seconds or rules.goal_seconds):
-        after = BATTLE_SECONDS if rules.rounds else RACE_SECONDS
-        rules = rules.replace(rise_after=after, rise_seconds=RISE_SECONDS)
-    return ChosenGame(rules, game.options)
+    changes = {"options": {}, "undo": False, "cheat": False, "hints": False, "trainer": False}
+    if chosen.top_out == "end" and not (chosen.rise_seconds or chosen.goal_seconds):
+        changes |= {
+            "rise_after": BATTLE_SECONDS if chosen.rounds else RACE_SECONDS,
+            "rise_seconds": RISE_SECONDS,
+        }
+    return chosen.replace(opponent=STAND_IN, **changes).checked()
+
+
+def is_against_the_clock(rules: Rules) -> bool:
+    """There a pause would be a gain, so no clock waits for a link that is down."""
+    return not rules.rounds and (rules.rank_by == "time" or rules.goal_seconds > 0)

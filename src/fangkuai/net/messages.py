@@ -22,6 +22,8 @@ HEARTBEAT = 1_500_000
 """A server sends the roster at least this often."""
 SILENCE = 30_000_000
 """For so long, one who is not heard keeps their seat."""
+MOST_TRAIL = 60_000_000
+"""How far a player's clock may fall behind in a round."""
 
 Name = Annotated[str, Pattern(r"[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{0,16}", "a name of up to 16 characters")]
 Secret = Annotated[str, Pattern("[0-9a-f]{32}", "32 hexadecimal digits")]
@@ -136,6 +138,19 @@ class Roster:
     members: Annotated[tuple[Member, ...], Between(0, MOST_MEMBERS)]
     host: Count
 
+    @property
+    def players(self) -> list[Member]:
+        return [member for member in self.members if not member.watching]
+
+    @property
+    def awaited(self) -> list[Member]:
+        """Those who must be ready before a match starts, and are not."""
+        needed = (member for member in self.members if not member.watching or member.number == self.host)
+        return [member for member in needed if member.away or not member.ready]
+
+    def member(self, number: int | None) -> Member | None:
+        return next((member for member in self.members if member.number == number), None)
+
 
 @dataclass(frozen=True)
 class Welcome:
@@ -143,8 +158,10 @@ class Welcome:
 
     member: Count
     qr: Annotated[tuple[Annotated[str, Pattern("[01]{21,57}", "a row of a QR code")], ...], Between(0, 57)]
-    flying: tuple[Attack, ...]
+    flying: tuple[Attack, ...] = ()
     """At that member, in the round that is on."""
+    elapsed: int = 0
+    """Since that round's countdown ended."""
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from ..engine.kernel.tables import NEVER
 from ..formats import inputs
 from ..game import Game
 from ..match import Match
-from ..match.attacks import LEAD, Attack, intercept
+from ..match.attacks import FLIGHT, LEAD, Attack, intercept
 from ..match.figures import Figures
 from ..match.participants import Participant
 from ..match.round import Report, Round
+from .games import is_against_the_clock
 from .messages import Batch
 
 BATCH_TIME = 250_000
@@ -37,12 +38,17 @@ class OwnMatch(Match):
 
     @property
     def is_held(self) -> bool:
-        """Whether its clock waits for the server, which may have garbage for it."""
+        """Whether its clock waits for the server, which may have garbage. So a reload undoes little, too."""
         return self.game.time >= self._limit and not self.game.over
 
     @property
+    def coming(self) -> int:
+        """Rows that are in the air by this game's clock."""
+        return sum(attack.rows for attack in self.flying if attack.time < self.game.time + FLIGHT)
+
+    @property
     def _limit(self) -> int:
-        return self._confirmed_time + LEAD if self.rules.rounds else NEVER
+        return NEVER if is_against_the_clock(self.rules) else self._confirmed_time + LEAD
 
     @property
     def wait(self) -> int:
@@ -71,16 +77,15 @@ class OwnMatch(Match):
     def hear(self, attack: Attack) -> None:
         """What was sent meanwhile cancels it, exactly as the referee will find."""
         left = [attack]
-        self._unanswered = [
-            (batch, time, intercept(left, rows, time)) for batch, time, rows in self._unanswered
-        ]
+        for place, (batch, time, rows) in enumerate(self._unanswered):
+            self._unanswered[place] = batch, time, intercept(left, rows, time)
         self.flying += left
 
     def next_batch(self, at_once: bool = False) -> Batch | None:
         """An attack or the end always goes at once. Anything else waits for its turn."""
         game, last = self.game, self._last
-        self._is_urgent |= at_once and game.time > last.time
-        if not (self._is_urgent or game.time >= min(last.time + BATCH_TIME, max(last.time + 1, self._limit))):
+        is_due = at_once or self.is_held or game.time >= last.time + BATCH_TIME
+        if not (self._is_urgent or (is_due and game.time > last.time)):
             return None
         entries = inputs.write(game.log.last(len(game.log) - self._logged))
         self._last = Batch(last.round, last.seat, last.number + 1, game.time, entries)

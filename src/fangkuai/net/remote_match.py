@@ -16,8 +16,18 @@ from ..match.recording import PlayedRound, Recording
 from ..match.round import Attacked, Report, Round
 from ..replay import Replay
 from .arriving_log import ArrivingLog
-from .games import for_room
-from .messages import COUNTDOWN, MOST_ROUNDS, Batch, InFeed, MatchBegan, MatchEnded, RoundBegan, RoundEnded
+from .games import for_room, is_against_the_clock
+from .messages import (
+    COUNTDOWN,
+    MOST_ROUNDS,
+    MOST_TRAIL,
+    Batch,
+    InFeed,
+    MatchBegan,
+    MatchEnded,
+    RoundBegan,
+    RoundEnded,
+)
 from .own_match import OwnMatch, before_the_first
 
 OTHERS_FRAME = 50_000
@@ -35,7 +45,7 @@ class RemoteMatch:
     def __init__(self, began: MatchBegan) -> None:
         if len(began.players) != len(began.members):
             raise FangkuaiError("a match has the wrong number of players")
-        self.began, self.rules, self.participants = began, for_room(began.game).rules, began.players
+        self.began, self.rules, self.participants = began, for_room(began.game.rules), began.players
         self.seat: int | None = None
         self.own: OwnMatch | None = None
         """In the latest round, unless the server has ended it."""
@@ -104,7 +114,7 @@ class RemoteMatch:
                     self._hear_own(self.own, message)
             case Attack(sender, target, rows, time) if self.is_on and max(sender, target) < count:
                 self._targets[sender] = target + 1
-                self.rounds[-1][sender].skip_to(time)
+                self.rounds[-1][sender].skip_to(min(time, self._latest))
                 self.reports.append(Report(sender, Attacked(target, rows)))
                 if self.own and target == self.seat:
                     self.own.hear(message)
@@ -123,9 +133,11 @@ class RemoteMatch:
         else:
             own.confirm()
 
-    def take_seat(self, member: int, flying: Sequence[Attack], now: int) -> None:
+    def take_seat(
+        self, member: int, now: int, flying: Sequence[Attack] = (), elapsed: int = -COUNTDOWN
+    ) -> None:
         """Begin the member's game of this round, or go on from where the server has it, as after a reload."""
-        self.seat = self.began.members.index(member) if member in self.began.members else None
+        self.seat = self.began.members.index(member) if member in self.began.members else self.seat
         if self.seat is None or self.own or not self.is_on:
             return
         (log := self.rounds[-1][self.seat]).catch_up()
@@ -134,6 +146,9 @@ class RemoteMatch:
             self.own.game.release_all()
             self.own.flying += flying
             self.starts_at = now + COUNTDOWN
+            if is_against_the_clock(self.rules):
+                self.starts_at = now + max(0, -elapsed)
+                self.own.advance_round(max(0, min(elapsed - log.game.time, MOST_TRAIL)))
 
     # Time
 
@@ -144,11 +159,15 @@ class RemoteMatch:
             self.reports += [Report(self.seat, event) for _, event in own.advance_round(elapsed)]
         if self.rounds and now >= self._followed_at + OTHERS_FRAME:
             for seat, log in enumerate(self.rounds[-1]):
-                # One whose clock trails sees nothing of the others' future.
-                log.follow(now - self._followed_at, own.game.time if own else NEVER)
+                log.follow(now - self._followed_at, self._latest)
                 reports = log.step() if log.is_behind else []
                 self.reports += () if self.own and seat == self.seat else reports
             self._followed_at = now
+
+    @property
+    def _latest(self) -> int:
+        """That the other boards may show: one whose clock trails sees nothing of their future."""
+        return self.own.game.time if self.is_on and self.own and not self.own.over else NEVER
 
     @property
     def due(self) -> int:

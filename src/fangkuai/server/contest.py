@@ -7,14 +7,16 @@ from ..engine.engine import PRESSES, RELEASES, SLIDES, TAPS
 from ..errors import FangkuaiError
 from ..formats import inputs
 from ..game import Game, fresh_seed, setup_for
+from ..match.attacks import LEAD
 from ..match.places import race_merit, winner_of, wins_in
 from ..match.referee import Referee
 from ..net import messages
-from ..net.games import for_room
+from ..net.games import for_room, is_against_the_clock
 from ..net.messages import (
     COUNTDOWN,
     LARGEST_FEED,
     MOST_ROUNDS,
+    MOST_TRAIL,
     SILENCE,
     Batch,
     ChosenGame,
@@ -22,14 +24,18 @@ from ..net.messages import (
     MatchBegan,
     MatchEnded,
     Member,
+    RoomError,
     RoundBegan,
     RoundEnded,
+    Welcome,
 )
 from ..net.own_match import OwnMatch, before_the_first
 
 INTERVAL = 2_000_000
 """For which a round that has ended still shows."""
-MOST_TRAIL, LONGEST_ROUND = 60_000_000, 3_600_000_000
+LONGEST_ROUND = 3_600_000_000
+LOG_START, LOG_GROWTH = 200_000, 0.01
+"""A log may have so many characters, and so many more for each microsecond of its game."""
 CLOCK_SLACK, CLOCK_DRIFT = 250_000, 1.002
 ALLOWED = {
     *(name for names in (PRESSES, RELEASES, SLIDES, TAPS) for name in names.values()),
@@ -46,7 +52,7 @@ class Contest:
         self.began = MatchBegan(
             number, game, fresh_seed(), players, tuple(member.number for member in members)
         )
-        self.rules = for_room(game).rules
+        self.rules = for_room(game.rules)
         self.feed: list[str] = []
         self.is_over = False
         self.is_urgent = False
@@ -71,27 +77,34 @@ class Contest:
     def _is_on(self) -> bool:
         return not (self.is_over or self.referee.over)
 
+    @property
+    def has_bots(self) -> bool:
+        return bool(self._bots)
+
     def seat_of(self, member: int) -> int | None:
         return self.began.members.index(member) if member in self.began.members else None
+
+    def welcome(self, member: int, qr: tuple[str, ...], now: int) -> Welcome:
+        seat = self.seat_of(member)
+        return Welcome(
+            member, qr, () if seat is None else tuple(self.referee.flying[seat]), now - self.starts_at
+        )
 
     def take(self, seat: int, batch: Batch, now: int) -> None:
         """Raises `FangkuaiError` at a batch that no honest client sends. One that is only late is dropped."""
         last = self._last[seat]
         if batch.round < last.round or not self._is_on or self.referee.games[seat].over:
             return
-        if (batch.round, batch.seat, batch.number, batch.imposed) != (
-            last.round,
-            seat,
-            last.number + 1,
-            False,
-        ):
+        if batch.imposed or (batch.round, batch.seat, batch.number) != (last.round, seat, last.number + 1):
             raise FangkuaiError("a batch is out of order")
-        if not last.time <= batch.time <= (now - self._starts_at) * CLOCK_DRIFT + CLOCK_SLACK:
+        if not last.time <= batch.time <= (now - self._zeros[seat]) * CLOCK_DRIFT + CLOCK_SLACK:
             raise FangkuaiError("the clock runs fast, or backwards")
+        if self._log_sizes[seat] > LOG_START + LOG_GROWTH * last.time:
+            raise RoomError("flood")
         self._play(batch, now)
 
     def withdraw(self, seat: int, now: int) -> None:
-        """The player loses this round, and all that follow."""
+        """End the player's game in this round, and in all that follow."""
         self._gone.add(seat)
         self._resign(seat, now)
 
@@ -103,8 +116,11 @@ class Contest:
     def tick(self, now: int) -> None:
         if self._is_on:
             self._move_bots(now)
-            elapsed = now - self._starts_at
+            elapsed = now - self.starts_at
             for seat, last in enumerate(self._last):
+                if not is_against_the_clock(self.rules):
+                    # A clock that had to wait cannot make the time up, and so land all its attacks at once.
+                    self._zeros[seat] = max(self._zeros[seat], now - last.time - LEAD)
                 is_silent = now - self._heard_at[seat] > SILENCE or elapsed - last.time > MOST_TRAIL
                 if is_silent or elapsed > LONGEST_ROUND:
                     self._resign(seat, now)
@@ -136,8 +152,11 @@ class Contest:
         setup = setup_for(self.rules, self.began.seed + number)
         self.referee = Referee(self.rules, setup, [who.handicap for who in players])
         self._last = [before_the_first(number, seat) for seat in range(len(players))]
-        self._starts_at = self._ended_at = now + COUNTDOWN
-        self._heard_at = [self._starts_at] * len(players)
+        self.starts_at = self._ended_at = now + COUNTDOWN
+        self._heard_at = [self.starts_at] * len(players)
+        self._zeros = [self.starts_at] * len(players)
+        """The earliest that each player's clock can have stood at 0."""
+        self._log_sizes = [0] * len(players)
         self._bots = {}
         for seat, who in enumerate(players):
             if who.bot is not None:
@@ -149,17 +168,18 @@ class Contest:
 
     def _move_bots(self, now: int) -> None:
         for seat, bot in list(self._bots.items()):
-            bot.advance_round(max(0, now - self._starts_at - bot.game.time))
+            bot.advance_round(max(0, now - self.starts_at - bot.game.time))
             if self._is_on and not self.referee.games[seat].over and (batch := bot.next_batch()):
                 self._play(batch, now)
                 bot.confirm()
         games, players = self.referee.games, self.began.players
         people = [seat for seat, who in enumerate(players) if who.bot is None]
         if self._bots and people and not self.rules.rounds and all(games[seat].over for seat in people):
-            # In a race, nobody is kept waiting by a bot that is already ahead of them all.
+            # In a race, nobody is kept waiting by bots that are already ahead of them all.
             merits = [race_merit(game, who.handicap) for game, who in zip(games, players, strict=True)]
-            for seat in [seat for seat in self._bots if merits[seat] > max(merits[n] for n in people)]:
-                self._resign(seat, now)
+            if all(merits[seat] > merits[n] for seat in self._bots if not games[seat].over for n in people):
+                for seat in list(self._bots):
+                    self._resign(seat, now)
 
     def _resign(self, seat: int, now: int) -> None:
         self._bots.pop(seat, None)
@@ -178,6 +198,7 @@ class Contest:
         attacks = self.referee.take(batch.seat, batch.time, entries)
         self._last[batch.seat], self._heard_at[batch.seat] = batch, now
         self._tell(batch)
+        self._log_sizes[batch.seat] += len(self.feed[-1])
         for attack in attacks:
             self._tell(attack)
             if bot := self._bots.get(attack.target):

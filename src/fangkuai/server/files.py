@@ -1,6 +1,7 @@
 """Answers to requests for the site, from memory. There is no way from here to a file."""
 
 import gzip
+import re
 from collections.abc import Mapping
 from functools import cache
 from http import HTTPStatus
@@ -28,7 +29,7 @@ COMPRESSED_ALREADY = (".zip", ".mp3", ".png")
 def answer(site: Mapping[str, bytes], request: Request) -> Response:
     """A room's link leads to the page, which reads the code from it."""
     name = request.path.partition("?")[0].removeprefix("/")
-    name = "index.html" if CODE.fullmatch(name.upper()) else name + "index.html" * (name[-1:] in "/")
+    name = "index.html" if not name or CODE.fullmatch(name.upper()) else re.sub("/$", "/index.html", name)
     if request.method not in ("GET", "HEAD"):
         return plain(HTTPStatus.METHOD_NOT_ALLOWED)
     if (body := site.get(name)) is None:
@@ -42,7 +43,7 @@ def answer(site: Mapping[str, bytes], request: Request) -> Response:
     if suffix not in COMPRESSED_ALREADY and "gzip" in "".join(request.headers.get_all("Accept-Encoding")):
         body, headers["Content-Encoding"] = _gzipped(body), "gzip"
     response = _response(HTTPStatus.OK, headers, body)
-    response.body = body * (request.method == "GET")
+    response.body = body if request.method == "GET" else b""
     return response
 
 

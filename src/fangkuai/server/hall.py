@@ -1,19 +1,22 @@
 """All the rooms of one server, and the limits on those who connect."""
 
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ..errors import FangkuaiError
 from ..net import messages
-from ..net.messages import LARGEST_UP, Batch, Hello, RoomError
-from .occupant import Occupant, Peer
-from .room import Room, refuse
+from ..net.messages import LARGEST_UP, Batch, ChosenGame, Hello, RoomError
+from .occupant import Occupant, Peer, refuse
+from .room import Room
 
 SECOND = 1_000_000
 MOST_ROOMS, MOST_BOTS = 2_000, 64
 SOCKETS_AN_ADDRESS, ROOMS_AN_ADDRESS = 100, 20
 HELLO_TIME = 10 * SECOND
-MESSAGE_COST, LOBBY_COST = 200, 1_000
-"""In bytes: what a batch counts for beyond its length, and what any other message does."""
+COSTS, USUAL_COST = {Batch: 200, ChosenGame: 20_000}, 1_000
+"""In bytes: what a message counts for beyond its length."""
 
 
 class Allowance:
@@ -44,6 +47,16 @@ class Caller:
     occupant: Occupant | None = None
 
 
+@contextmanager
+def _contained(room: Room) -> Iterator[None]:
+    """A fault of ours closes one room, and not the server."""
+    try:
+        yield
+    except Exception:
+        traceback.print_exc()
+        room.close(RoomError("closed"))
+
+
 class Hall:
     """Time is given to it, in microseconds."""
 
@@ -53,7 +66,7 @@ class Hall:
         self._callers: dict[Peer, Caller] = {}
         self._openers: dict[str, str] = {}
         """The address that opened each room."""
-        self._guesses: dict[str, Allowance] = {}
+        self._tries: dict[str, Allowance] = {}
         self._hellos: dict[str, Allowance] = {}
 
     def connect(self, peer: Peer, code: str, now: int) -> None:
@@ -70,9 +83,7 @@ class Hall:
             if not isinstance(text, str) or len(text) > LARGEST_UP:
                 raise FangkuaiError(f"a message must be text of up to {LARGEST_UP >> 10} KB")
             message = messages.from_client(text)
-            if not caller.allowance.spend(
-                len(text) + (MESSAGE_COST if type(message) is Batch else LOBBY_COST), now
-            ):
+            if not caller.allowance.spend(len(text) + COSTS.get(type(message), USUAL_COST), now):
                 raise RoomError("flood")
             if caller.room and caller.occupant:
                 caller.room.hear(caller.occupant, message, now)
@@ -87,51 +98,62 @@ class Hall:
             )
 
     def put_out(self, peer: Peer, error: RoomError, now: int) -> None:
-        caller = self._callers.pop(peer, None)
-        if caller and caller.room and caller.occupant and caller.occupant.peer is peer:
-            caller.room.put_out(caller.occupant, error, now)
+        if place := self._forget(peer):
+            place[0].put_out(place[1], error, now)
         else:
             refuse(peer, error)
 
     def drop(self, peer: Peer, now: int) -> None:
+        if place := self._forget(peer):
+            place[0].drop(place[1], now)
+
+    def _forget(self, peer: Peer) -> tuple[Room, Occupant] | None:
+        """Returns its place in a room, unless a later socket has taken that over."""
         caller = self._callers.pop(peer, None)
         if caller and caller.room and caller.occupant and caller.occupant.peer is peer:
-            caller.room.drop(caller.occupant, now)
+            return caller.room, caller.occupant
+        return None
 
     def tick(self, now: int) -> None:
         for code, room in list(self.rooms.items()):
             if room.is_closed:
                 del self.rooms[code], self._openers[code]
             else:
-                room.tick(now)
+                with _contained(room):
+                    room.tick(now)
         for peer in [
             p for p, caller in self._callers.items() if not caller.room and now > caller.since + HELLO_TIME
         ]:
             self.put_out(peer, RoomError("broken", "no Hello came"), now)
-        for by_address in (self._guesses, self._hellos):
+        for by_address in (self._tries, self._hellos):
             for address in [address for address, allowance in by_address.items() if allowance.is_whole(now)]:
                 del by_address[address]
 
     def think(self) -> bool:
         """Give each bot a slice of its work. Returns whether any had some."""
-        return sum(room.contest.think() for room in self.rooms.values() if room.contest) > 0
+        had_work = False
+        for room in self.rooms.values():
+            if room.contest and room.contest.has_bots:
+                with _contained(room):
+                    had_work |= room.contest.think()
+        return had_work
 
     def close(self) -> None:
         for room in self.rooms.values():
             room.close(RoomError("closed"))
 
     def _room_for(self, address: str, code: str, hello: Hello, now: int) -> Room:
-        guesses = self._guesses.setdefault(address, Allowance(1 / 3, 20, now))
+        tries = self._tries.setdefault(address, Allowance(1 / 3, 20, now))
         room = self.rooms.get(code)
         room = None if room and room.is_closed else room
         is_member = room and any(occupant.token == hello.token for occupant in room.occupants)
-        if not self._hellos.setdefault(address, Allowance(20, 400, now)).spend(1, now):
+        if not self._hellos.setdefault(address, Allowance(5, 200, now)).spend(1, now):
             raise RoomError("flood")
-        if guesses.left(now) < 1 and not is_member:
+        if tries.left(now) < 1 and not is_member:
             raise RoomError("guessing")
         if room and (is_member or not hello.opens):
             return room
-        guesses.spend(1, now)  # Opening a room also tells whether its code was in use.
+        tries.spend(1, now)  # Opening a room also tells whether its code was in use.
         if room or not hello.opens:
             raise RoomError("busy" if room else "no_room")
         if len(self.rooms) >= self._most_rooms:

@@ -1,9 +1,12 @@
 """A person in a room, and how much of it they have been told."""
 
-from dataclasses import dataclass, field
 from typing import Protocol
 
-from ..net.messages import Member
+import segno
+
+from ..net import messages
+from ..net.messages import LARGEST_DOWN, Hello, Member, Refusal, RoomError, Welcome
+from .contest import Contest
 
 
 class Peer(Protocol):
@@ -26,16 +29,54 @@ class Peer(Protocol):
         """What was posted still goes out, if it can."""
 
 
-@dataclass(eq=False)
+def refuse(peer: Peer, error: RoomError) -> None:
+    detail = "".join(filter(str.isprintable, error.detail))
+    peer.post(messages.bundle([messages.write(Refusal(error.reason, detail))]))
+    peer.hang_up()
+
+
 class Occupant:
-    member: Member
-    token: str
-    visit: str = ""
-    peer: Peer | None = None
-    dropped_at: int = 0
-    heard: int = 0
-    """How many messages of the feed they have been sent."""
-    told: dict[str, str] = field(default_factory=dict)
-    """The last roster and game that they were sent."""
-    qr: tuple[str, ...] | None = None
-    """For their welcome, while that is still to be sent."""
+    def __init__(self, member: Member, token: str) -> None:
+        self.member, self.token = member, token
+        self.visit = ""
+        self.peer: Peer | None = None
+        self.dropped_at = 0
+        self.heard = 0
+        """How many messages of the feed they have been sent."""
+        self._told: dict[str, str] = {}
+        self._qr: tuple[str, ...] | None = None
+        """For their welcome, while that is still to be sent."""
+
+    def come_in(self, peer: Peer, hello: Hello, contest: Contest | None) -> None:
+        """A match that is over is told again only to those who played it, or had heard some of it."""
+        self.peer, self.visit, self.member.away, self._told = peer, hello.visit, False, {}
+        # A page has no room for this library. Any mask can be read, and choosing the best takes long.
+        code = segno.make_qr(hello.link, mask=2).matrix if hello.link else ()
+        self._qr = tuple("".join(map(str, row)) for row in code)
+        if contest and hello.match == contest.began.number:
+            self.heard = min(hello.heard, len(contest.feed))
+        elif contest:
+            is_theirs = not contest.is_over or contest.seat_of(self.member.number) is not None
+            self.heard = 0 if is_theirs else len(contest.feed)
+
+    def tell(self, notices: dict[str, str], contest: Contest | None, now: int) -> None:
+        """The latest notice of each kind, and the feed. A slow reader falls behind, and nothing piles up."""
+        while self.peer and not self.peer.is_congested and (news := self._news(notices, contest, now)):
+            self.peer.post(messages.bundle(news))
+
+    def _news(self, notices: dict[str, str], contest: Contest | None, now: int) -> list[str]:
+        """As much as one message holds."""
+        news = [text for kind, text in notices.items() if self._told.get(kind) is not text]
+        self._told.update(notices)
+        size, feed, number = sum(map(len, news)), contest.feed if contest else [], self.member.number
+        while self.heard < len(feed) and size < LARGEST_DOWN // 8:
+            news.append(feed[self.heard])
+            size, self.heard = size + len(news[-1]), self.heard + 1
+        if self._qr is not None and self.heard == len(feed):
+            news.append(
+                messages.write(
+                    contest.welcome(number, self._qr, now) if contest else Welcome(number, self._qr)
+                )
+            )
+            self._qr = None
+        return news

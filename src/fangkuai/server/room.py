@@ -4,15 +4,14 @@ from collections import deque
 from collections.abc import Callable
 from itertools import count
 
-import segno
-
+from ..errors import FangkuaiError
 from ..match.participants import MOST_PLAYERS
 from ..modes import Rules
 from ..net import messages
 from ..net.games import for_room, offer
 from ..net.messages import (
     HEARTBEAT,
-    LARGEST_DOWN,
+    LARGEST_UP,
     MOST_MEMBERS,
     SILENCE,
     AddBot,
@@ -24,27 +23,19 @@ from ..net.messages import (
     Hello,
     Leave,
     Member,
-    Refusal,
     Remove,
     RoomError,
     Roster,
     StopMatch,
-    Welcome,
     Wish,
 )
 from .contest import Contest
-from .occupant import Occupant, Peer
+from .occupant import Occupant, Peer, refuse
 
 FLUSH_TIME = 125_000
 """For which batches are gathered, so that a member gets one message for all the others."""
 IDLE, DESERTED = 3_600_000_000, 600_000_000
 """After how long a room closes: with nothing done in it, and with all its members' links down."""
-
-
-def refuse(peer: Peer, error: RoomError) -> None:
-    detail = "".join(filter(str.isprintable, error.detail))
-    peer.post(messages.bundle([messages.write(Refusal(error.reason, detail))]))
-    peer.hang_up()
 
 
 class Room:
@@ -61,12 +52,14 @@ class Room:
         self._notices: dict[str, str] = {}
         self._choose(offer(Rules.load("versus")))
         self._now = self._active_at = self._flushed_at = self._listed_at = now
+        self._deserted_at = self._attended_at = now
+        """When it last had nobody with a link, and when it last had somebody."""
         self._is_counted = True
         """Whether the latest match has gone into the wins."""
 
     @property
-    def players(self) -> list[Member]:
-        return [member for member in self.members if not member.watching]
+    def roster(self) -> Roster:
+        return Roster(tuple(self.members), self.occupants[0].member.number if self.occupants else 0)
 
     @property
     def _playing(self) -> Contest | None:
@@ -86,24 +79,19 @@ class Room:
             refuse(occupant.peer, RoomError("moved"))
         elif occupant.peer:
             occupant.peer.hang_up()
-        if (contest := self.contest) and hello.match == contest.began.number:
-            occupant.heard = min(hello.heard, len(contest.feed))
-        elif contest and (not contest.is_over or occupant.heard < len(contest.feed)):
-            occupant.heard = 0
-        occupant.peer, occupant.visit, occupant.told, occupant.qr = peer, hello.visit, {}, _qr_of(hello.link)
-        occupant.member.away = False
+        occupant.come_in(peer, hello, self.contest)
         self._changed()
         return occupant
 
     def _admit(self, hello: Hello) -> Occupant:
         if len(self.members) == MOST_MEMBERS:
             raise RoomError("full")
-        watching = hello.watches or len(self.players) == MOST_PLAYERS
+        watching = hello.watches or len(self.roster.players) == MOST_PLAYERS
         self.members.append(
             member := Member(next(self._numbers), hello.name, hello.platform, watching=watching)
         )
         self.occupants.append(occupant := Occupant(member, hello.token))
-        occupant.heard, self._active_at = len(self.contest.feed) if self.contest else 0, self._now
+        self._active_at = self._now
         return occupant
 
     def drop(self, occupant: Occupant, now: int) -> None:
@@ -156,11 +144,13 @@ class Room:
         self._changed()
 
     def _obey(self, order: FromHost) -> None:
-        whom = next((member for member in self.members if member.number == getattr(order, "member", 0)), None)
+        whom = self.roster.member(getattr(order, "member", None))
         match order:
             case ChosenGame():
                 self._choose(order)
-            case AddBot(level) if len(self.players) < MOST_PLAYERS and len(self.members) < MOST_MEMBERS:
+            case AddBot(level) if (
+                len(self.roster.players) < MOST_PLAYERS and len(self.members) < MOST_MEMBERS
+            ):
                 if self._has_bot_to_spare():
                     self.members.append(Member(next(self._numbers), bot=level, ready=True))
             case Adjust(_, bot, handicap, watching) if whom:
@@ -180,12 +170,13 @@ class Room:
                 self.contest.stop()
 
     def _choose(self, game: ChosenGame) -> None:
-        for_room(game)
-        self.game = ChosenGame(game.rules.replace(options={}), game.options)
-        self._notices["game"] = messages.write(self.game)
+        for_room(game.rules)
+        if len(text := messages.write(game)) > LARGEST_UP:
+            raise FangkuaiError("the rules are too long")
+        self.game, self._notices["game"] = game, text
 
     def _let_watch(self, member: Member, watching: bool | None) -> None:
-        if watching not in (None, member.watching) and (watching or len(self.players) < MOST_PLAYERS):
+        if watching not in (None, member.watching) and (watching or len(self.roster.players) < MOST_PLAYERS):
             member.watching, member.ready = bool(watching), False
             if watching:
                 self._unseat(member)
@@ -200,14 +191,14 @@ class Room:
         self._now = now
         if self.contest:
             self.contest.tick(now)
-        if away := [each for each in self.occupants if not each.peer and now - each.dropped_at > SILENCE]:
-            # A host may be away in another app for minutes, sending the link, and the room waits.
-            is_deserted = not any(each.peer for each in self.occupants)
-            if is_deserted and now - max(each.dropped_at for each in self.occupants) > DESERTED:
-                self.close(RoomError("idle"))
-            for occupant in [] if is_deserted else away:
+        if any(each.peer for each in self.occupants):
+            self._attended_at = now
+        else:  # A host may be away in another app for minutes, sending the link, and the room waits.
+            self._deserted_at = now
+        for occupant in list(self.occupants):
+            if not occupant.peer and now - max(occupant.dropped_at, self._deserted_at) > SILENCE:
                 self.put_out(occupant, None, now)
-        if now - self._active_at > IDLE and not self._playing:
+        if now - self._attended_at > DESERTED or (now - self._active_at > IDLE and not self._playing):
             self.close(RoomError("idle"))
         elif now - self._listed_at >= HEARTBEAT or not (self._playing or self._is_counted):
             self._changed()
@@ -222,46 +213,21 @@ class Room:
             self._is_counted, self._active_at = True, self._now
             for member in self.members:
                 member.wins += contest.winner is not None and contest.winner == contest.seat_of(member.number)
-        players, host = self.players, self.occupants[0].member
-        if len(players) > 1 and all(member.ready and not member.away for member in (host, *players)):
-            self.contest, self._is_counted = (
-                Contest(next(self._matches), self.game, players, self._now),
-                False,
-            )
+        roster = self.roster
+        if len(roster.players) > 1 and not roster.awaited:
+            self.contest = Contest(next(self._matches), self.game, roster.players, self._now)
+            self._is_counted = False
             for occupant in self.occupants:
                 occupant.member.ready, occupant.heard = False, 0
         for occupant in self.occupants:
             occupant.member.delay_ms = occupant.peer.delay_ms if occupant.peer else None
-        self._notices["roster"] = messages.write(Roster(tuple(self.members), host.number))
+        self._notices["roster"] = messages.write(roster)
         self._listed_at = self._now
         self._flush()
 
     def _flush(self) -> None:
-        """One who reads slowly falls behind in the feed, and nothing piles up for them."""
-        feed, self._flushed_at = self.contest.feed if self.contest else [], self._now
+        self._flushed_at = self._now
         for occupant in self.occupants:
-            while (peer := occupant.peer) and not peer.is_congested and (news := self._news(occupant, feed)):
-                peer.post(messages.bundle(news))
+            occupant.tell(self._notices, self.contest, self._now)
         if self.contest:
             self.contest.is_urgent = False
-
-    def _news(self, occupant: Occupant, feed: list[str]) -> list[str]:
-        """As much as one message holds."""
-        news = [text for kind, text in self._notices.items() if occupant.told.get(kind) is not text]
-        occupant.told.update(self._notices)
-        size = sum(map(len, news))
-        while occupant.heard < len(feed) and size < LARGEST_DOWN // 8:
-            news.append(feed[occupant.heard])
-            size, occupant.heard = size + len(news[-1]), occupant.heard + 1
-        if occupant.qr is not None and occupant.heard == len(feed):
-            contest, number = self._playing, occupant.member.number
-            seat = contest.seat_of(number) if contest else None
-            flying = () if contest is None or seat is None else tuple(contest.referee.flying[seat])
-            news.append(messages.write(Welcome(number, occupant.qr, flying)))
-            occupant.qr = None
-        return news
-
-
-def _qr_of(link: str) -> tuple[str, ...]:
-    """A page has no room for the library. Any mask can be read, and choosing the best takes long."""
-    return tuple("".join(map(str, row)) for row in segno.make_qr(link, mask=2).matrix) if link else ()

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -26,7 +27,10 @@ CONGESTION = 64 << 10
 
 
 def now() -> int:
-    return time.monotonic_ns() // 1000
+    """It goes on while a laptop sleeps, or the guests' clocks would seem to have run fast."""
+    if sys.platform == "win32":
+        return time.monotonic_ns() // 1000
+    return time.clock_gettime_ns(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)) // 1000
 
 
 class Connection(ServerConnection):

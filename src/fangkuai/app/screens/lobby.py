@@ -8,9 +8,10 @@ from ...net.messages import Member, RoomError, StopMatch
 from .. import downloads, room_wording
 from ..bindings import MENU_KEYS
 from ..context import Context
-from ..navigation import Close, CloseAll, GoHome, Next
+from ..navigation import Close, CloseAll, GoHome, Next, Refresh
 from ..page_screen import PageScreen
 from ..presenter import icon
+from ..readiness import ready_button, waiting_for
 from ..screen import Open, Replace
 from ..texts import _
 from ..view import Block, Invitation, Item, Page, Paragraph, Tone
@@ -19,7 +20,7 @@ from .confirm import Confirm
 from .results import Results
 from .room_choices import MemberPage, game_rows
 from .room_play import RoomPlay, ask_to_leave
-from .room_results import RoomResults, ready_button, waiting_for
+from .room_results import RoomResults
 
 ICONS = "TSILJZOT"
 
@@ -40,15 +41,13 @@ class Lobby(PageScreen):
     # Time
 
     @property
-    def needs_attending(self) -> int:
+    def attention_due(self) -> int:
         return self.visit.client.due if self.visit.client else NEVER
 
     def attend(self) -> Next | None:
         visit, before = self.visit, self.visit.match
         visit.update()
-        if visit.state != self._shown:
-            self._shown = visit.state
-            self.refresh()
+        has_changed, self._shown = visit.state != self._shown, visit.state
         late_keys = self._play.codes if self._play and self._play.is_open else None
         if visit.failure:
             has_told, self._has_failed = self._has_failed, True
@@ -61,7 +60,7 @@ class Lobby(PageScreen):
         elif before and not visit.match:
             results = visit.record and RoomResults(self.context, visit.record, visit)
             return Replace(results, late_keys=late_keys) if results else GoHome(late_keys=late_keys)
-        return None
+        return Refresh() if has_changed else None
 
     def leave(self) -> None:
         self.visit.keep_unwatched()
@@ -83,7 +82,7 @@ class Lobby(PageScreen):
         visit, client = self.visit, self.visit.client
         focused = self._places[self.focus] if self.focus < len(self._places) else "main"
         if visit.failure or not (client and client.me and visit.has_come_in):
-            self._places, self.focus = [], self.focus * self._has_failed
+            self._places, self.focus = [], self.focus if self._has_failed else 0
             return self._failure_page(visit.failure) if visit.failure else self._waiting_page()
         rows: dict[object, Item] = {
             member.number: self._member_row(client, member)
@@ -105,7 +104,7 @@ class Lobby(PageScreen):
         self.focus = self._places.index(focused if focused in self._places else "main")
         body: list[Block] = [*rows.values()]
         body.insert(0 if client.is_host else len(body), self._invitation(client))
-        status = _("A match is on.") if visit.match and client.is_in else waiting_for(visit)
+        status = _("A match is on.") if visit.match and client.is_in else waiting_for(visit, client)
         return Page(
             client.link.spaced_code,
             (Paragraph(status, "quiet" if client.is_in else "bad"), *body),

@@ -18,7 +18,7 @@ from ..view import Block, Item, Page, Paragraph
 from ..visit import Visit
 from .name import NameEntry
 
-FIRST_BOT, LEVELS = 2, 5
+FIRST_BOT, TOP_LEVEL = 2, 5
 HANDICAP_STEP, MOST_WINS = 10, 9
 
 
@@ -32,7 +32,7 @@ def game_rows(context: Context, client: Client) -> dict[object, Item]:
         if rules.rounds:
             rows["wins"] = Item(_("Rounds to win"), value=str(rules.rounds), value_tone="text")
         return rows
-    if sum(not member.watching for member in client.roster.members) < MOST_PLAYERS:
+    if len(client.roster.players) < MOST_PLAYERS:
         rows["bot"] = Item(_("+ Add a bot"), partial(client.send, AddBot(FIRST_BOT)))
     rows["game"] = Item(_("Game"), value=_(rules.title), adjust=partial(_step_game, context, client))
     for name, choice in options.items():
@@ -87,16 +87,12 @@ class MemberPage(PageScreen):
         super().__init__(context)
         assert visit.client
         self._visit, self._client, self._number = visit, visit.client, number
-        self._shown: object = None
 
     def tick(self, elapsed: int) -> Next | None:
-        if self._visit.state != self._shown:
-            self._shown = self._visit.state
-            self.refresh()
-        return None if self._visit.member(self._number) else Close()
+        return None if self._client.roster.member(self._number) else Close()
 
     def build(self) -> Page:
-        client, member, number = self._client, self._visit.member(self._number), self._number
+        client, member, number = self._client, self._client.roster.member(self._number), self._number
         if member is None:
             return Page()
         body, is_own = list[Block](), member is client.me
@@ -107,9 +103,8 @@ class MemberPage(PageScreen):
             role = _("Watching") if member.watching else _("Playing")
             body.append(Item(_("Part"), value=role, adjust=lambda _step: self._swap_part(member)))
         elif client.is_host:
-            level = member.bot
-            change = lambda step: client.send(Adjust(number, bot=(level + step - 1) % LEVELS + 1))  # noqa: E731
-            body.append(Item(_("Level"), value=_(room_wording.LEVELS[level]), adjust=change))
+            level = _(room_wording.LEVEL_LABELS[member.bot])
+            body.append(Item(_("Level"), value=level, adjust=partial(self._step_level, member.bot)))
         if client.is_host:
             body += [
                 Item(_("Handicap"), value=f"{member.handicap}%", adjust=partial(self._step_handicap, member)),
@@ -121,11 +116,14 @@ class MemberPage(PageScreen):
 
     def _swap_part(self, member: Member) -> None:
         client, watching = self._client, not member.watching
-        if not watching and sum(not each.watching for each in client.roster.members) == MOST_PLAYERS:
+        if not watching and len(client.roster.players) == MOST_PLAYERS:
             self.context.outbox.tell(_("All eight seats are taken."), urgent=True)
         client.send(
             Wish(watching=watching) if member is client.me else Adjust(member.number, watching=watching)
         )
+
+    def _step_level(self, level: int, step: int) -> None:
+        self._client.send(Adjust(self._number, bot=(level + step - 1) % TOP_LEVEL + 1))
 
     def _step_handicap(self, member: Member, step: int) -> None:
         percent = (member.handicap // HANDICAP_STEP + step) * HANDICAP_STEP % 100

@@ -33,7 +33,7 @@ def ask_to_leave(context: Context, visit: Visit) -> Next:
     if visit.hosting:
         detail = _("It is on this computer, so it closes for everyone.")
     elif visit.match and visit.match.seat is not None:
-        detail = _("You give up the match. It stays in your records as far as it was played.")
+        detail = _("Your part in the match ends here. It stays in your records as far as it was played.")
     return Open(Confirm(context, _("Leave the room?"), detail, _("Leave"), CloseAll, _("Stay")))
 
 
@@ -43,13 +43,14 @@ class RoomPlay(Screen):
 
     def __init__(self, context: Context, visit: Visit, match: RemoteMatch) -> None:
         super().__init__(context)
-        self.visit, self.match = visit, match
+        assert visit.client
+        self.visit, self._client, self.match = visit, visit.client, match
         self.is_open = True
-        self.boards = RoomBoards(context, visit, match)
+        self.boards = RoomBoards(context, visit.client, match)
         self._own: OwnMatch | None = None
         self._hands: tuple[Controls, Fingers] | None = None
         """While the player has a game to play."""
-        self._is_watched = self._has_gone = False
+        self._is_watched = self._has_started = False
         self._banner = ""
         self.codes: set[str] = set()
         """The keys that play."""
@@ -83,8 +84,8 @@ class RoomPlay(Screen):
         self.boards.update()
         self._hear([match.reports.popleft() for _ in range(len(match.reports))])
         if self._hands and match.is_running:
-            if not self._has_gone:
-                self._has_gone = True
+            if not self._has_started:
+                self._has_started = True
                 self._hear_own(self._hands[0].press_ready(match.starts_at))
             self._hear_own(self._hands[1].act())
         if (banner := self._words_over()) != self._banner:
@@ -100,11 +101,10 @@ class RoomPlay(Screen):
         return self.match.busy and not self.visit.failure
 
     def think(self) -> None:
-        assert self.visit.client
-        self.visit.client.think()
+        self._client.think()
 
     def _take_up(self, own: OwnMatch | None) -> None:
-        self._own, self._hands, self._has_gone = own, None, False
+        self._own, self._hands, self._has_started = own, None, False
         if own:
             own.game.handling = self.context.settings.handling
             controls = Controls(self.context, own, [0], in_room=True)
@@ -156,7 +156,7 @@ class RoomPlay(Screen):
     def _command(self, command: str, source: object) -> Next | None:
         if command in ("pause", "menu"):
             return self.back()
-        if self._hands and command in ACTIONS and not self._has_gone:
+        if self._hands and command in ACTIONS and not self._has_started:
             self._hands[0].hold_ready(0, command, source)
         elif self._hands and command in ACTIONS and self.match.is_running:
             self._hear_own(self._hands[0].act(0, ACTIONS[command], source))
@@ -200,27 +200,20 @@ class RoomPlay(Screen):
         return ["count"] if banner.isdecimal() else ["go"] if banner == _("Go") else []
 
     def _note(self) -> str:
-        match, client = self.match, self.visit.client
-        if not (match.is_on and client) or self._banner:
+        match, client = self.match, self._client
+        if not match.is_on or self._banner:
             return ""
         if not client.is_in:
             return _("Reconnecting...")
-        if not self._hands:
-            return (
-                ""
-                if match.seat is not None or not client.me or client.me.watching
-                else _("You play the next match")
-            )
+        if not (self._hands and match.own):
+            is_late = match.seat is None and client.me and not client.me.watching
+            return _("You play the next match") if is_late else ""
         if not self._is_watched:
             return _("The match goes on: nobody can pause it")
-        assert match.own
-        if (
-            0
-            < match.own.game.time - match.rules.rise_after * 1_000_000
-            < RISING_NOTE_TIME * bool(match.rules.rise_after)
-        ):
+        game, rises_at = match.own.game, match.rules.rise_after * 1_000_000
+        if 0 < rises_at < game.time < rises_at + RISING_NOTE_TIME:
             return _("The floor is rising")
-        is_new = self.context.keys.device == "touch" and len(match.rounds) == 1 and match.own.game.pieces < 3
+        is_new = self.context.keys.device == "touch" and len(match.rounds) == 1 and game.pieces < 3
         return self._hands[1].hint if is_new else ""
 
 

@@ -33,7 +33,7 @@ def arrive(context: Context, invitation: str, ticket: str) -> Next:
         link = Link.parse(invitation or ticketed)
     except RoomError:
         return Open(LinkEntry(context, invitation))
-    return enter_room(context, link, token=token * (str(link) == ticketed))
+    return enter_room(context, link, token=token if str(link) == ticketed else "")
 
 
 def known_servers(context: Context) -> list[Link]:

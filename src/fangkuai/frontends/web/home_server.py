@@ -12,7 +12,7 @@ from ...errors import FangkuaiError
 from ...net.links import PORT
 from ...server.hall import Hall
 from ...server.serving import Server
-from . import publish, site
+from . import listening, site
 
 EVERYWHERE = "0.0.0.0"
 
@@ -24,15 +24,15 @@ def report(**fields: object) -> None:
 
 def main() -> None:
     try:
-        listener = publish.listen(EVERYWHERE, PORT)
+        listener = listening.listen(EVERYWHERE, PORT)
     except FangkuaiError:
-        listener = publish.listen(EVERYWHERE, 0)
+        listener = listening.listen(EVERYWHERE, 0)
     server = Server(listener, Hall(most_rooms=1), site.notice(wording.PAGE_IS_COMING))
     port = listener.getsockname()[1]
-    report(loopback=f"http://127.0.0.1:{port}/", address=publish.url_of(listener, EVERYWHERE))
+    report(loopback=f"http://127.0.0.1:{port}/", address=listening.url_of(listener, EVERYWHERE))
 
     def build() -> None:
-        server.site, trouble = publish.site_or_notice()
+        server.site, trouble = listening.site_or_notice()
         report(has_page=not trouble)
 
     def wait_for_the_game() -> None:
