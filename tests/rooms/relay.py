@@ -79,6 +79,7 @@ async def play(server, seed, longest_cut):
         clients.append(Client(lambda url: ThreadSocket(url, lambda: None), link, "", "program"))
         await until(lambda: clients[-1].is_in)
     clients[0].choose(offer(QUICK))
+    await until(lambda: clients[-1].game == clients[0].game)
     for client in clients:
         client.send(Wish(ready=True))
     await until(lambda: all(client.match and client.match.is_running for client in clients))

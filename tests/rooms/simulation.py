@@ -98,6 +98,7 @@ class World:
         host = self.clients[0]
         if rules or changes:
             host.choose(offer((rules or Rules.load("versus")).replace(**changes)))
+            self.until(lambda: self.hall.rooms[host.link.code].game == host.game)
         for client in self.clients:
             client.send(Wish(ready=True))
         seated = [client for client in self.clients if not (client.failure or client.me.watching)]

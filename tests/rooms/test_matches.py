@@ -154,7 +154,7 @@ def test_a_change_of_network_is_no_loss(world):
 @pytest.mark.parametrize("moment", [0, 1_000, 2_400, 4_000, 6_000])
 def test_changing_between_player_and_spectator_at_any_moment_leaves_the_next_round_sound(world, moment):
     ann, bo, cy = world.join(), world.join(lag_ms=80), world.join()
-    ann.choose(offer(QUICK.replace(rounds=2)))
+    ann.choose(offer(QUICK.replace(rounds=2))), world.run(SECOND)
     for client in world.clients:
         client.send(Wish(ready=True))
     world.run(200 * MS + moment * MS), cy.send(Wish(watching=True)), cy.send(Wish(watching=False))

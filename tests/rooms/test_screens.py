@@ -11,8 +11,10 @@ from rooms.simulation import MS, QUICK, SECOND, SERVER, Route, give_up, tap
 
 from fangkuai.app import texts
 from fangkuai.frontends.terminal.display import Display
-from fangkuai.net.messages import Wish
+from fangkuai.net.games import offer
+from fangkuai.net.messages import Adjust, Wish
 from fangkuai.render.pixels.ops import Rect
+from fangkuai.server.hall import Hall
 
 
 @pytest.fixture
@@ -36,7 +38,7 @@ def playing(world, person, rules=QUICK, others=1, **traits):
     for _ in range(others - 1):
         world.join()
     player = person(host.link, **traits)
-    player.press("Enter"), world.start(rules), world.run(SECOND)
+    host.choose(offer(rules)), world.run(SECOND), player.press("Enter"), world.start(), world.run(SECOND)
     return host, player
 
 
@@ -49,7 +51,7 @@ def test_from_a_link_to_results_that_are_kept_and_a_rematch_with_one_key(world, 
     player.press("Space"), give_up(host), world.run(3 * SECOND)
     assert (player.view.page.title, player.view.page.badge[0]) == ("Winner: Player 2", "You: no. 1 of 2")
     assert [(item.label, item.value) for item in player.view.page.items[:2]] == [
-        ("1.  Player 2", "1 round won"),
+        ("1.  Player 2 (you)", "1 round won"),
         ("2.  Ann", "0 rounds won"),
     ]
     world.run(SECOND), player.press("KeyR"), world.run(SECOND)
@@ -59,8 +61,8 @@ def test_from_a_link_to_results_that_are_kept_and_a_rematch_with_one_key(world, 
     player.press("Escape"), player.choose("Leave", "Leave", "Records")
     (record,) = player.records
     assert (record.ranked, record.won, player.app.context.settings.server) == (False, True, SERVER)
-    player.choose("Quick", "Review", "Player 2")
-    assert player.screen == "Review"
+    player.choose("Quick", "Review")
+    assert player.app.screen.item.label == "Player 2"
 
 
 def test_the_own_board_answers_at_once_with_the_link_down_and_then_says_that_it_waits(world, person):
@@ -187,3 +189,50 @@ def test_results_outlive_a_roster_without_the_player(world, person):
     give_up(host), world.run(3 * SECOND)
     world.wires[-1].post('[{"type": "Roster", "host": 1, "members": []}]'), world.run(100 * MS)
     assert "Rematch" in player.labels
+
+
+def test_names_stay_as_people_leave_and_tell_twins_apart(world, person):
+    ann, twin, _nameless = world.join("Ann"), world.join("Ann"), world.join()
+    player = person(ann.link)
+    assert player.labels[:4] == ["Ann 1", "Ann 2", "Player 3", "Player 4 (you)"]
+    twin.leave(), world.run(SECOND)
+    assert player.labels[:3] == ["Ann", "Player 3", "Player 4 (you)"]
+
+
+def test_a_double_tap_leaves_one_ready_and_a_change_of_game_asks_anew(world, person):
+    host = world.join()
+    player = person(host.link)
+    player.press("Enter"), world.run(150 * MS), player.press("Enter"), world.run(SECOND)
+    assert host.roster.members[1].ready
+    host.choose(offer(QUICK)), world.run(SECOND)
+    assert not host.roster.members[1].ready
+
+
+def test_a_press_too_many_on_add_a_bot_starts_nothing(world, person):
+    player = person()
+    player.choose("+ Add a bot")
+    for _ in range(12):
+        player.press("Enter"), world.run(200 * MS)
+    assert (player.screen, len(world.room.members), player.app.screen.item.label) == (
+        "Lobby",
+        8,
+        "+ Add a bot",
+    )
+
+
+def test_results_say_who_retired_and_what_a_handicap_made_of_a_result(world, person):
+    host = world.join("Ann")
+    player = person(host.link)
+    host.send(Adjust(2, handicap=50)), host.choose(offer(QUICK.replace(rounds=0, goal_lines=1)))
+    world.run(SECOND), player.press("Enter"), world.start(), world.run(SECOND)
+    player.press("Space"), give_up(host)
+    time = own_game(player).time
+    world.run(3 * SECOND)
+    asides = [item.aside for item in player.view.page.items[:2]]
+    assert asides == [f"Handicap 50% · counts as {texts.clock(2 * time, 2)}", "Retired"]
+
+
+def test_a_friends_laptop_is_remembered_for_joining_but_not_for_opening_a_room(world, person):
+    world.hall = Hall(most_rooms=1)
+    settings = person(world.join().link).app.context.settings
+    assert (settings.server, settings.open_server) == (SERVER, "")

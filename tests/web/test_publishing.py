@@ -154,7 +154,7 @@ def test_host_shows_a_qr_code_of_an_address_that_a_phone_can_reach(monkeypatch, 
     monkeypatch.setattr(listening, "asyncio", MagicMock())
     monkeypatch.setattr(listening, "signal", MagicMock())
     monkeypatch.setattr(socket, "socket", probe)
-    monkeypatch.setattr(site, "build", dict)
+    monkeypatch.setattr(site, "build", lambda _server: {})
     listening.serve("0.0.0.0", 8420)
     printed = capsys.readouterr().out
     assert "http://192.168.1.7:8420/" in printed and "█" in printed

@@ -73,6 +73,8 @@ def test_a_window_hosts_and_a_phone_and_a_terminal_get_the_same_result(files, ca
 
         phone.until("getattr(app.screen, 'match', None) and app.screen.match.is_running")
         phone.tap("left", "hard_drop"), phone.reload()
+        phone.until("getattr(app.screen, 'match', None)"), phone.page.close()
+        phone = Tab(context, link)
         terminal.expect("3 of 3")
         until(lambda: window.send("key", "space") and "2 of 3" in terminal.screen())
         phone.until("getattr(app.screen, 'match', None) and app.screen.match.is_running")

@@ -75,7 +75,7 @@ class Host(ABC):
         """Start to listen on the local network, with the ability "serve"."""
         return None
 
-    def keep_ticket(self, ticket: str) -> None:
+    def keep_ticket(self, ticket: str, is_seated: bool) -> None:
         """Remember the way back into a room, on a platform that may restart the app in the middle of one."""
 
     def ask_to_keep(self, refused: Callable[[], None]) -> None:

@@ -9,15 +9,15 @@ from .view import Item
 from .visit import Visit
 
 
-def ready_button(client: Client, label: str = "") -> Item:
+def ready_button(visit: Visit, client: Client, label: str = "") -> Item:
     me, roster = client.me, client.roster
     if me and me.watching and not client.is_host:
         return Item(_("Take a seat"), partial(client.send, Wish(watching=False)), primary=True)
     if me and me.ready:
-        return Item(_("Wait, not yet"), partial(client.send, Wish(ready=False)))
+        return Item(_("Wait, not yet"), partial(visit.be_ready, False))
     is_last = len(roster.players) > 1 and roster.awaited == [me]
     label = label or (_("Start") if is_last else _("I am ready"))
-    return Item(label, partial(client.send, Wish(ready=True)), primary=True)
+    return Item(label, partial(visit.be_ready, True), primary=True)
 
 
 def waiting_for(visit: Visit, client: Client) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..engine.kernel.tables import NEVER
 from ..engine.objective import rows_left
 from ..game import Game
+from ..match.places import race_merit
 from ..match.round import Report
 from ..net.client import Client
 from ..net.remote_match import RemoteMatch
@@ -59,21 +60,36 @@ class RoomBoards:
         names = [_("You") if seat == match.seat else name for seat, name in enumerate(self.names)]
         shown = self._boards.fields(names, match.wins, [tally.figures for tally in match.tallies])
         places = match.places if any(game.over for game in games) else [None] * len(games)
-        target, fields = match.target(front) if len(games) > 2 and match.is_on else None, []
+        target, fields = self._marked(), []
         for seat, field in zip(self._boards.seats, shown, strict=True):
             if state := self._state(seat, places[seat], is_small=not field.panels or seat != front):
                 field = field._replace(caption=f"{names[seat]} · {state}", short_caption=state)
             if seat == target:
-                field = field._replace(is_target=True, short_caption=names[seat])
+                field = field._replace(
+                    is_target=True, short_caption=names[seat] if match.rules.rounds else state
+                )
             if seat == match.seat and match.own and match.is_on:
                 field = field._replace(flying=match.own.coming)
             fields.append(field)
         if len(games) > 2 and (panels := fields[0].panels):
             count = sum(not game.over for game in games)
             left = Stat(_("Still in"), _("{count} of {total}", count=count, total=len(games)))
-            main, minor = (*panels.main[:2], left), (*panels.main[2:], *panels.minor)
+            kept = panels.main[::2] if match.rules.goal_lines and len(panels.main) > 2 else panels.main[:2]
+            main, minor = (*kept, left), (*(stat for stat in panels.main if stat not in kept), *panels.minor)
             fields[0] = fields[0]._replace(panels=panels._replace(main=main, minor=minor))
         return tuple(fields)
+
+    def _marked(self) -> int | None:
+        """Among several others, the target, or in a race the one who is doing best."""
+        match, games, front = self._match, self._games, self._front
+        if len(games) < 3:
+            return None
+        if match.rules.rounds and (target := match.target(front)) is not None:
+            return target
+        others = (seat for seat in range(len(games)) if seat != front)
+        if match.rules.rounds:
+            return max(others, key=lambda seat: games[seat].time)
+        return max(others, key=lambda seat: race_merit(games[seat], match.participants[seat].handicap))
 
     def _state(self, seat: int, place: int | None, is_small: bool) -> str:
         """What stands in place of a player's wins."""
@@ -81,6 +97,8 @@ class RoomBoards:
         member = self._client.roster.member(match.began.members[seat])
         if member and member.away and not game.over:
             return _("Reconnecting...")
+        if game.has_resigned:
+            return _("Retired")
         if place and len(self._games) > 2 and (game.over or not rules.rounds):
             return _("no. {place}", place=place)
         if rules.rounds or not is_small:

@@ -45,7 +45,7 @@ FAILURES: dict[Reason, tuple[str, str]] = {
     "no_server": (later("The code is not enough"), later("Type the whole link the first time.")),
     "cannot_host": (
         later("Cannot host a room"),
-        later("The server did not start. Try again, or join a friend's."),
+        later("The server on this computer has stopped. Try again, or join a friend's."),
     ),
     "unreached": (
         later("Server not reached"),
@@ -92,9 +92,9 @@ def in_one_line(error: RoomError) -> str:
 def about(member: Member, is_host: bool, is_own: bool) -> str:
     """The most important first, as a narrow screen cuts it."""
     words = [
-        _("Host") if is_host else "",
         _(LEVEL_LABELS[member.bot]) if member.bot is not None else "",
         plural("{count} win", "{count} wins", count=member.wins) if member.wins else "",
+        _("Host") if is_host else "",
         standings.handicap(member.handicap),
         _("{count} ms", count=member.delay_ms) if member.delay_ms is not None else "",
         _(PLATFORMS[member.platform]) if member.bot is None and not is_own else "",

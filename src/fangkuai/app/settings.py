@@ -164,7 +164,8 @@ class Settings:
     """Its size when it last closed."""
     last_mode: str = DEFAULT
     server: OneLine = ""
-    """Of the last room that the player was in."""
+    open_server: OneLine = ""
+    """Of the last room that the player was in, and of the last where anyone can open another."""
     gestures: tuple[str, ...] = ()
     """Those that the player has used, so that they need no hint."""
 

@@ -37,20 +37,27 @@ def _row(record: Record, player: Standing, name: str, is_own: bool) -> Item:
         for measure in (OF_A_RACE if record.is_race else measures.OF_A_MATCH)
         if (value := measure.of(played)) is not None
     )
+    name = _("{name} (you)", name=name) if is_own else name
+    remarks = [_("Retired") if player.has_resigned else "", handicap(player.who.handicap)]
+    if record.is_race and player.who.handicap:
+        remarks.append(_("counts as {result}", result=_result(record, player, player.who.handicap)))
     return Item(
         f"{player.place}.  {name}" if player.place else name,
         value=_result(record, player),
         detail=f"{NO_BREAK}· ".join(figures),
-        aside=handicap(player.who.handicap),
+        aside=" · ".join(filter(None, remarks)),
         value_tone="text",
         tone="accent" if is_own else "quiet",
     )
 
 
-def _result(record: Record, player: Standing) -> str:
+def _result(record: Record, player: Standing, handicap: int = 0) -> str:
     assert player.figures
+    share = (100 - handicap) / 100
     if not record.is_race:
         return plural("{count} round won", "{count} rounds won", count=player.wins)
-    if record.rank_by == "time":
-        return texts.clock(player.time, 2) if player.has_finished else _("Not finished")
-    return wording.rows(player.figures.lines) if record.rank_by == "lines" else f"{player.score:,}"
+    if record.rank_by == "time" and player.has_finished:
+        return texts.clock(round(player.time / share), 2)
+    if record.rank_by == "score":
+        return f"{round(player.score * share):,}"
+    return wording.rows(round(player.figures.lines * share))

@@ -88,7 +88,7 @@ class Field(NamedTuple):
     flying: int = 0
     """Rows that are on their way to it."""
     is_target: bool = False
-    """Whether the first field's next attack goes here."""
+    """Whether the first field's next attack goes here, or in a race, whether it leads the others."""
 
 
 @dataclass(eq=False)

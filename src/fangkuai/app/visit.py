@@ -3,13 +3,14 @@
 from ..errors import FangkuaiError
 from ..net.client import Client
 from ..net.links import Link
-from ..net.messages import RoomError
+from ..net.messages import RoomError, Wish
 from ..net.remote_match import RemoteMatch
 from ..storage.history import Record
 from ..storage.session import twin_id
 from . import texts, wording
 from .context import Context
 from .settings import LONGEST_NAME
+from .slips import DOUBLE_TAP_TIME
 
 
 class Visit:
@@ -23,11 +24,13 @@ class Visit:
         self.record: Record | None = None
         """Of the last one."""
         self.has_come_in = False
+        self._ticket: tuple[str, bool] | None = None
+        self._wished_at = -DOUBLE_TAP_TIME
         self._ended: RemoteMatch | None = None
 
     @property
     def failure(self) -> RoomError | None:
-        if self.hosting and self.hosting.failure and not self.has_come_in:
+        if self.hosting and self.hosting.failure:
             return RoomError("cannot_host", self.hosting.failure)
         return self.client.failure if self.client else None
 
@@ -35,9 +38,8 @@ class Visit:
     def names(self) -> dict[int, str]:
         """Of each member, as a match would give them."""
         members = self.client.roster.members if self.client else ()
-        in_order = sorted(members, key=lambda member: member.watching)
-        names = wording.names([member.participant for member in in_order])
-        return {member.number: name for member, name in zip(in_order, names, strict=True)}
+        names = wording.names([member.participant for member in members])
+        return {member.number: name for member, name in zip(members, names, strict=True)}
 
     @property
     def state(self) -> object:
@@ -59,17 +61,28 @@ class Visit:
         if not (client := self.client):
             return
         client.update(context.now)
+        if failure := self.failure:
+            client.end(failure)
         if client.is_in and not self.has_come_in:
             self.has_come_in = True
-            context.host.keep_ticket(f"{client.link} {client.token}")
             if not hosting:
                 context.preferences.change("server", client.link.server)
+            if client.has_other_rooms:
+                context.preferences.change("open_server", client.link.server)
         if self.match and (self.match.is_over or self.match is not client.match or client.failure):
             self._end_match()
         if client.is_in and client.match not in (None, self.match, self._ended):
             self.match, self.record = client.match, None
-        if client.failure:
-            context.host.keep_ticket("")
+        ticket = "" if client.failure else f"{client.link} {client.token}"
+        if (kept := (ticket, bool(self.match and self.match.seat is not None))) != self._ticket:
+            self._ticket = kept
+            context.host.keep_ticket(*kept)
+
+    def be_ready(self, is_ready: bool) -> None:
+        """One button does both, and a double tap on it means the first."""
+        if self.client and self._context.now >= self._wished_at + DOUBLE_TAP_TIME:
+            self._wished_at = self._context.now
+            self.client.send(Wish(ready=is_ready))
 
     def _end_match(self) -> None:
         if self.match:
@@ -100,7 +113,7 @@ class Visit:
         if self.client:
             self.client.leave()
         self._end_match()
-        self._context.host.keep_ticket("")
+        self._context.host.keep_ticket("", is_seated=False)
         if self.hosting:
             self.hosting.close()
 

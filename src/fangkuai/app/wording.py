@@ -126,11 +126,13 @@ def names(participants: Sequence[Participant], own: str = "") -> list[str]:
 
     def of(number: int, who: Participant) -> str:
         if who.bot is not None:
-            return _("Bot") if bots == 1 else _("Bot {number}", number=number)
+            return _("Bot") if bots == 1 and not who.number else _("Bot {number}", number=number)
+        if who.number and who.name and [other.name for other in participants].count(who.name) > 1:
+            return f"{texts.printable(who.name)} {number}"
         is_alone = len(participants) - bots == 1
         return own * is_alone or texts.printable(who.name) or _("Player {number}", number=number)
 
-    return [of(number, who) for number, who in enumerate(participants, 1)]
+    return [of(who.number or seat, who) for seat, who in enumerate(participants, 1)]
 
 
 def own_name(record: Record) -> str:

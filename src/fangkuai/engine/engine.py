@@ -145,6 +145,10 @@ class Engine(TimedWell):
             self._end()
         return self._events
 
+    @property
+    def has_resigned(self) -> bool:
+        return self.state.over and [name for _, name, _ in self.log.last(1)] == ["resign"]
+
     def cheat(self) -> list[Event]:
         """Remove the bottom row, where the rules allow it."""
         s, t = self.state, self.tables

@@ -35,6 +35,7 @@ class Standing:
     """Once the match is over: by wins, and then by the places in its rounds."""
     has_finished: bool = False
     """Whether they reached the goal of the last round."""
+    has_resigned: bool = False
 
 
 class Match:
@@ -126,6 +127,7 @@ class Match:
                 sum(each.games[number].time for each in self.rounds),
                 places[number] if self.over else None,
                 self.games[number].won,
+                self.games[number].has_resigned,
             )
             for number, who in enumerate(self.participants)
         ]

@@ -6,7 +6,7 @@ from typing import Annotated, Protocol
 from ..engine.events import Event
 from ..game import Game
 from ..modes import Rules
-from ..schema import Between, OneLine
+from ..schema import Between, Count, OneLine
 
 MOST_PLAYERS = 8
 FLAWLESS = 0
@@ -23,6 +23,8 @@ class Participant:
     """Its level, if our bot plays."""
     handicap: Handicap = 0
     """In a room, the percentage that is taken off their attacks, or off their result in a race."""
+    number: Count = 0
+    """In a room, what they go by if their name does not tell them apart."""
 
 
 class Source(Protocol):

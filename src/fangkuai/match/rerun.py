@@ -19,13 +19,13 @@ class Rerun:
 
     round: int
     lead: int
-    """Whose pieces are counted and stepped through: the first of the last two players who were left."""
+    """Whose pieces are counted and stepped through: those of `seat`, or of the first of the last two left."""
     _time: int
     _replays: Sequence[Replay]
     _playbacks: list[Playback[Game]]
 
-    def __init__(self, recording: Recording) -> None:
-        self.recording = recording
+    def __init__(self, recording: Recording, seat: int | None = None) -> None:
+        self.recording, self.seat = recording, seat
         *self._starts, self.duration = 0, *accumulate(played.duration for played in recording.rounds)
         self._figures: dict[Replay, list[Figures]] = {}
         self.rewind()
@@ -135,4 +135,5 @@ class Rerun:
         played = self.recording.rounds[number]
         self._replays = played.replays
         last_two = (seat for seat, place in enumerate(played.places) if (place or 1) <= 2)
-        self.lead = next((seat for seat in last_two if played.replays[seat].lock_times), 0)
+        wanted = last_two if self.seat is None else (self.seat, *last_two)
+        self.lead = next((seat for seat in wanted if played.replays[seat].lock_times), 0)

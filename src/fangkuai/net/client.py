@@ -76,6 +76,7 @@ class Client:
         self.qr: tuple[str, ...] = ()
         self.member: int | None = None
         self.match: RemoteMatch | None = None
+        self.has_other_rooms = False
         self.is_in = False
         """Whether the link is up, and all that was missed has been heard."""
         self.failure: RoomError | None = None
@@ -200,6 +201,7 @@ class Client:
         if not (self.game and self.roster.member(welcome.member)):
             raise FangkuaiError("Welcome came out of turn")
         self.is_in, self.member, self.qr = True, welcome.member, welcome.qr or self.qr
+        self.has_other_rooms = welcome.has_other_rooms
         self._hello = replace(self._hello, opens=False, link="")
         if self.match:
             self.match.take_seat(welcome.member, self._now, welcome.flying, welcome.elapsed)

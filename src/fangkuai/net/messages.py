@@ -8,7 +8,7 @@ from ..formats import documents
 from ..formats.inputs import Seed
 from ..match.attacks import Attack
 from ..match.participants import MOST_PLAYERS, BotLevel, Handicap, Participant, Seat
-from ..match.recording import Participants, Place
+from ..match.recording import Place
 from ..modes import Rules
 from ..schema import Between, Count, OneLine, Pattern, decode, encode
 
@@ -130,7 +130,7 @@ class Member:
 
     @property
     def participant(self) -> Participant:
-        return Participant(self.name, self.bot, self.handicap)
+        return Participant(self.name, self.bot, self.handicap, self.number)
 
 
 @dataclass(frozen=True)
@@ -162,6 +162,8 @@ class Welcome:
     """At that member, in the round that is on."""
     elapsed: int = 0
     """Since that round's countdown ended."""
+    has_other_rooms: bool = True
+    """Whether the server would open more."""
 
 
 @dataclass(frozen=True)
@@ -178,9 +180,12 @@ class MatchBegan:
     number: Count
     game: ChosenGame
     seed: Seed
-    players: Participants
-    members: Annotated[tuple[Count, ...], Between(2, MOST_PLAYERS)]
-    """The number of each seat's."""
+    players: Annotated[tuple[Participant, ...], Between(2, MOST_PLAYERS)]
+
+    @property
+    def members(self) -> list[int]:
+        """The number of each seat's."""
+        return [who.number for who in self.players]
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,6 @@ class RemoteMatch:
     """Its methods raise `FangkuaiError` at anything that no honest server would have sent."""
 
     def __init__(self, began: MatchBegan) -> None:
-        if len(began.players) != len(began.members):
-            raise FangkuaiError("a match has the wrong number of players")
         self.began, self.rules, self.participants = began, for_room(began.game.rules), began.players
         self.seat: int | None = None
         self.own: OwnMatch | None = None

@@ -1,6 +1,7 @@
 """A room's match at the server: its rounds, its bots, and the feed that tells everyone of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..bot.pilot import pilot_of
 from ..engine.engine import PRESSES, RELEASES, SLIDES, TAPS
@@ -49,9 +50,7 @@ class Contest:
 
     def __init__(self, number: int, game: ChosenGame, members: Sequence[Member], now: int) -> None:
         players = tuple(member.participant for member in members)
-        self.began = MatchBegan(
-            number, game, fresh_seed(), players, tuple(member.number for member in members)
-        )
+        self.began = MatchBegan(number, game, fresh_seed(), players)
         self.rules = for_room(game.rules)
         self.feed: list[str] = []
         self.is_over = False
@@ -84,11 +83,11 @@ class Contest:
     def seat_of(self, member: int) -> int | None:
         return self.began.members.index(member) if member in self.began.members else None
 
-    def welcome(self, member: int, qr: tuple[str, ...], now: int) -> Welcome:
-        seat = self.seat_of(member)
-        return Welcome(
-            member, qr, () if seat is None else tuple(self.referee.flying[seat]), now - self.starts_at
-        )
+    def brief(self, welcome: Welcome, now: int) -> Welcome:
+        """With what a player needs to take up their game."""
+        seat = self.seat_of(welcome.member)
+        flying = () if seat is None else tuple(self.referee.flying[seat])
+        return replace(welcome, flying=flying, elapsed=now - self.starts_at)
 
     def take(self, seat: int, batch: Batch, now: int) -> None:
         """Raises `FangkuaiError` at a batch that no honest client sends. One that is only late is dropped."""

@@ -160,7 +160,10 @@ class Hall:
             raise RoomError("busy")
         if list(self._openers.values()).count(address) >= ROOMS_AN_ADDRESS:
             raise RoomError("crowded")
-        self.rooms[code], self._openers[code] = Room(now, self._has_bot_to_spare), address
+        self.rooms[code], self._openers[code] = (
+            Room(now, self._has_bot_to_spare, self._most_rooms == 1),
+            address,
+        )
         return self.rooms[code]
 
     def _has_bot_to_spare(self) -> bool:

@@ -44,15 +44,16 @@ class Occupant:
         self.heard = 0
         """How many messages of the feed they have been sent."""
         self._told: dict[str, str] = {}
-        self._qr: tuple[str, ...] | None = None
-        """For their welcome, while that is still to be sent."""
+        self._welcome: Welcome | None = None
+        """While it is still to be sent."""
 
-    def come_in(self, peer: Peer, hello: Hello, contest: Contest | None) -> None:
-        """A match that is over is told again only to those who played it, or had heard some of it."""
+    def come_in(self, peer: Peer, hello: Hello, contest: Contest | None, has_other_rooms: bool) -> None:
+        """A match that is over is told again only to those who played it."""
         self.peer, self.visit, self.member.away, self._told = peer, hello.visit, False, {}
         # A page has no room for this library. Any mask can be read, and choosing the best takes long.
         code = segno.make_qr(hello.link, mask=2).matrix if hello.link else ()
-        self._qr = tuple("".join(map(str, row)) for row in code)
+        rows = tuple("".join(map(str, row)) for row in code)
+        self._welcome = Welcome(self.member.number, rows, has_other_rooms=has_other_rooms)
         if contest and hello.match == contest.began.number:
             self.heard = min(hello.heard, len(contest.feed))
         elif contest:
@@ -68,15 +69,11 @@ class Occupant:
         """As much as one message holds."""
         news = [text for kind, text in notices.items() if self._told.get(kind) is not text]
         self._told.update(notices)
-        size, feed, number = sum(map(len, news)), contest.feed if contest else [], self.member.number
+        size, feed = sum(map(len, news)), contest.feed if contest else []
         while self.heard < len(feed) and size < LARGEST_DOWN // 8:
             news.append(feed[self.heard])
             size, self.heard = size + len(news[-1]), self.heard + 1
-        if self._qr is not None and self.heard == len(feed):
-            news.append(
-                messages.write(
-                    contest.welcome(number, self._qr, now) if contest else Welcome(number, self._qr)
-                )
-            )
-            self._qr = None
+        if self._welcome and self.heard == len(feed):
+            news.append(messages.write(contest.brief(self._welcome, now) if contest else self._welcome))
+            self._welcome = None
         return news

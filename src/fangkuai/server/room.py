@@ -39,14 +39,14 @@ IDLE, DESERTED = 3_600_000_000, 600_000_000
 
 
 class Room:
-    def __init__(self, now: int, has_bot_to_spare: Callable[[], bool] = lambda: True) -> None:
+    def __init__(self, now: int, has_bot_to_spare: Callable[[], bool], is_sole: bool) -> None:
         self.members: list[Member] = []
         """In the order that they came, which is that of the seats and of the hosts."""
         self.occupants: list[Occupant] = []
         self.contest: Contest | None = None
         """The latest."""
         self.is_closed = False
-        self._has_bot_to_spare = has_bot_to_spare
+        self._has_bot_to_spare, self._is_sole = has_bot_to_spare, is_sole
         self._numbers, self._matches = count(1), count(1)
         self._removed: deque[str] = deque(maxlen=100)
         self._notices: dict[str, str] = {}
@@ -79,7 +79,7 @@ class Room:
             refuse(occupant.peer, RoomError("moved"))
         elif occupant.peer:
             occupant.peer.hang_up()
-        occupant.come_in(peer, hello, self.contest)
+        occupant.come_in(peer, hello, self.contest, has_other_rooms=not self._is_sole)
         self._changed()
         return occupant
 
@@ -173,7 +173,10 @@ class Room:
         for_room(game.rules)
         if len(text := messages.write(game)) > LARGEST_UP:
             raise FangkuaiError("the rules are too long")
-        self.game, self._notices["game"] = game, text
+        if text != self._notices.get("game"):
+            self.game, self._notices["game"] = game, text
+            for occupant in self.occupants:
+                occupant.member.ready = False
 
     def _let_watch(self, member: Member, watching: bool | None) -> None:
         if watching not in (None, member.watching) and (watching or len(self.roster.players) < MOST_PLAYERS):

@@ -22,7 +22,7 @@ from .room_choices import MemberPage, game_rows
 from .room_play import RoomPlay, ask_to_leave
 from .room_results import RoomResults
 
-ICONS = "TSILJZOT"
+ICONS = "TSILJZO"
 
 
 class Lobby(PageScreen):
@@ -96,12 +96,12 @@ class Lobby(PageScreen):
             ),
             "main": Item(_("To the match"), self._to_the_match, primary=True)
             if visit.match and visit.match.rounds
-            else ready_button(client),
+            else ready_button(visit, client),
         }
         if visit.match and client.is_host:
             rows["stop"] = Item(_("Stop the match"), partial(self._ask_to_stop, client))
         self._places = [*rows, *buttons]
-        self.focus = self._places.index(focused if focused in self._places else "main")
+        self.focus = self._places.index(focused) if focused in self._places else max(0, self.focus - 1)
         body: list[Block] = [*rows.values()]
         body.insert(0 if client.is_host else len(body), self._invitation(client))
         status = _("A match is on.") if visit.match and client.is_in else waiting_for(visit, client)
@@ -157,7 +157,7 @@ class Lobby(PageScreen):
     def _failure_page(self, failure: RoomError) -> Page:
         title, advice = room_wording.failure(failure)
         body: list[Block] = [Paragraph(advice, "text")]
-        if record := self.visit.record:
+        if (record := self.visit.record) and not record.players[0].place:
             body += [
                 Paragraph(_("The match is in your records, as far as it was played.")),
                 Item(_("Results"), lambda: Open(Results(self.context, record))),

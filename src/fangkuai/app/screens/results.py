@@ -197,10 +197,19 @@ class Results(SavingScreen):
             )
             return None
 
+    @property
+    def _seat(self) -> int | None:
+        """Whom the replay and the review open on, in a room."""
+        return self.record.seat if self.record.in_room and not self.record.watched else None
+
     def _watch(self) -> Next | None:
         recording = self._recording()
-        return recording and Open(Viewer(self.context, recording, wording.own_name(self.record)))
+        return recording and Open(
+            Viewer(self.context, recording, wording.own_name(self.record), seat=self._seat)
+        )
 
     def _review(self) -> Next | None:
         recording = self._recording()
-        return recording and Open(review_of(self.context, recording, wording.players(self.record)))
+        return recording and Open(
+            review_of(self.context, recording, wording.players(self.record), seat=self._seat)
+        )

@@ -29,11 +29,15 @@ if TYPE_CHECKING:
 KEY_TIME = 450_000
 
 
-def review_of(context: Context, recording: Recording, names: Sequence[str], number: int = -1) -> Screen:
+def review_of(
+    context: Context, recording: Recording, names: Sequence[str], number: int = -1, seat: int | None = None
+) -> Screen:
     """Of a game alone, or else the choice of a player, in the last round unless its number is given."""
     if len(recording.participants) == 1:
         return Review(context, recording.rounds[0].replays)
-    return ReviewChoice(context, recording, names, number % len(recording.rounds))
+    choice = ReviewChoice(context, recording, names, number % len(recording.rounds))
+    choice.focus = seat or 0
+    return choice
 
 
 class ReviewChoice(PageScreen):

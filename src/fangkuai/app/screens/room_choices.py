@@ -32,8 +32,8 @@ def game_rows(context: Context, client: Client) -> dict[object, Item]:
         if rules.rounds:
             rows["wins"] = Item(_("Rounds to win"), value=str(rules.rounds), value_tone="text")
         return rows
-    if len(client.roster.players) < MOST_PLAYERS:
-        rows["bot"] = Item(_("+ Add a bot"), partial(client.send, AddBot(FIRST_BOT)))
+    seats = _("All eight seats are taken.") if len(client.roster.players) == MOST_PLAYERS else ""
+    rows["bot"] = Item(_("+ Add a bot"), partial(client.send, AddBot(FIRST_BOT)), seats)
     rows["game"] = Item(_("Game"), value=_(rules.title), adjust=partial(_step_game, context, client))
     for name, choice in options.items():
         if mode and name in mode.options:
@@ -101,20 +101,20 @@ class MemberPage(PageScreen):
             body.append(Item(_("Your name"), lambda: Open(rename()), member.name))
         if member.bot is None:
             role = _("Watching") if member.watching else _("Playing")
-            body.append(Item(_("Part"), value=role, adjust=lambda _step: self._swap_part(member)))
+            body.append(Item(_("Role"), value=role, adjust=lambda _step: self._swap_role(member)))
         elif client.is_host:
             level = _(room_wording.LEVEL_LABELS[member.bot])
             body.append(Item(_("Level"), value=level, adjust=partial(self._step_level, member.bot)))
         if client.is_host:
             body += [
                 Item(_("Handicap"), value=f"{member.handicap}%", adjust=partial(self._step_handicap, member)),
-                Paragraph(_("So much is taken off their attacks, or off their result in a race.")),
+                Paragraph(_("A handicap cuts a player's attacks, or their result in a race.")),
             ]
         if client.is_host and not is_own:
             body.append(Item(_("Remove from the room"), partial(client.send, Remove(number))))
         return Page(self._visit.names[number], (*body, Item(_("Back"), Close)), kicker=_("Room"))
 
-    def _swap_part(self, member: Member) -> None:
+    def _swap_role(self, member: Member) -> None:
         client, watching = self._client, not member.watching
         if not watching and len(client.roster.players) == MOST_PLAYERS:
             self.context.outbox.tell(_("All eight seats are taken."), urgent=True)

@@ -48,6 +48,7 @@ class RoomPlay(Screen):
         self.is_open = True
         self.boards = RoomBoards(context, visit.client, match)
         self._own: OwnMatch | None = None
+        self._controls: Controls | None = None
         self._hands: tuple[Controls, Fingers] | None = None
         """While the player has a game to play."""
         self._is_watched = self._has_started = False
@@ -107,7 +108,7 @@ class RoomPlay(Screen):
         self._own, self._hands, self._has_started = own, None, False
         if own:
             own.game.handling = self.context.settings.handling
-            controls = Controls(self.context, own, [0], in_room=True)
+            controls = self._controls = Controls(self.context, own, [0], in_room=True)
             controls.hold_all_ready(list(self.context.keys.down))
             self._hands, self.codes = (controls, Fingers(self.context, own, 0)), controls.codes
         self.refresh()
@@ -171,7 +172,8 @@ class RoomPlay(Screen):
             Hint(key_for("pause"), _("Options")),
         )
         self._hints = self._hands[0].hints() if self._hands else watching[len(self.match.participants) < 3 :]
-        self._buttons = (menu, *self._hands[0].buttons()[1:]) if self._hands else (menu,)
+        # They stay between rounds, so that the board does not jump.
+        self._buttons = (menu, *(self._controls.buttons()[1:] if self._controls else ()))
 
     def view(self) -> View:
         return View(
@@ -207,6 +209,8 @@ class RoomPlay(Screen):
             return _("Reconnecting...")
         if not (self._hands and match.own):
             is_late = match.seat is None and client.me and not client.me.watching
+            if match.seat is not None and match.games[match.seat].has_resigned:
+                return "" if client.me and client.me.watching else _("You were away too long for this round")
             return _("You play the next match") if is_late else ""
         if not self._is_watched:
             return _("The match goes on: nobody can pause it")

@@ -1,7 +1,7 @@
 """The results of the match that has just ended in a room, with the way to the next."""
 
-from ...net.messages import Wish
 from ...storage.history import Record
+from .. import wording
 from ..context import Context
 from ..keyboard import Press
 from ..navigation import Close, Next
@@ -24,11 +24,18 @@ class RoomResults(Results):
 
     def build(self) -> Page:
         page = super().build()
-        page.body = (Paragraph(waiting_for(self._visit, self._client)), *page.body)
+        game, status = self._client.game, waiting_for(self._visit, self._client)
+        if game and (coming := wording.mode(game.rules.title, game.options, None)) != page.kicker:
+            status = " · ".join([_("Next game: {name}", name=coming), status])
+        page.body = (Paragraph(status), *page.body)
         return page
 
     def buttons(self) -> list[Item]:
-        return [ready_button(self._client, _("Rematch")), *super().buttons()[:2], Item(_("Room"), Close)]
+        return [
+            ready_button(self._visit, self._client, _("Rematch")),
+            *super().buttons()[:2],
+            Item(_("Room"), Close),
+        ]
 
     def hints(self) -> tuple[Hint, ...]:
         key = self.context.keys.key_for("retry")
@@ -36,5 +43,5 @@ class RoomResults(Results):
 
     def press(self, key: Press) -> Next | None:
         if not key.repeat and self.shortcut(key, ("retry",)):
-            self._client.send(Wish(ready=True))
+            self._visit.be_ready(True)
         return None if key.code == "Space" else super().press(key)

@@ -26,20 +26,19 @@ def enter_room(
     return Open(Lobby(context, Visit(context, link, watches, token, name)))
 
 
-def arrive(context: Context, invitation: str, ticket: str) -> Next:
-    """For a page that a room's link has opened, or that was reloaded in a room."""
-    ticketed, _space, token = ticket.partition(" ")
+def arrive(context: Context, invitation: str, tickets: list[str]) -> Next:
+    """For a page that a room's link has opened, or that was reloaded in the room of its first ticket."""
+    tokens = [ticket.partition(" ")[::2] for ticket in tickets]
     try:
-        link = Link.parse(invitation or ticketed)
+        link = Link.parse(invitation or tokens[0][0])
     except RoomError:
         return Open(LinkEntry(context, invitation))
-    return enter_room(context, link, token=token if str(link) == ticketed else "")
+    return enter_room(context, link, token=next((token for room, token in tokens if room == str(link)), ""))
 
 
-def known_servers(context: Context) -> list[Link]:
-    """The last one first."""
+def servers_among(*addresses: str) -> list[Link]:
     links = []
-    for address in (context.settings.server, context.host.server):
+    for address in addresses:
         with suppress(RoomError):
             links.append(Link(Link.parse(address).server))
     return list(dict.fromkeys(links))
@@ -51,7 +50,7 @@ class Together(PageScreen):
         if "serve" in context.host.abilities:
             detail = _("Friends on your Wi-Fi join with a link, on any device")
             items.append(Item(_("Open a room"), partial(enter_room, context, None), detail=detail))
-        for link in known_servers(context):
+        for link in servers_among(context.settings.open_server, context.host.server):
             label = _("Open a room on a server") if items else _("Open a room")
             items.append(Item(label, partial(enter_room, context, link), detail=link.shown))
         items.append(
@@ -67,10 +66,11 @@ class Together(PageScreen):
 class LinkEntry(TextScreen):
     def __init__(self, context: Context, text: str = "") -> None:
         super().__init__(context, text, LONGEST_LINK)
+        self._servers = servers_among(context.settings.server, context.host.server)
         self._error: RoomError | None = None
 
     def build(self) -> Page:
-        servers = known_servers(self.context)
+        servers = self._servers
         advice = _("A server's address with no code opens a new room there.")
         if servers:
             advice = _("For a room on {server}, the code is enough.", server=servers[0].shown)
@@ -84,7 +84,7 @@ class LinkEntry(TextScreen):
         super().retype(field)
 
     def _join(self) -> Next | None:
-        last = next((link.server for link in known_servers(self.context)), "")
+        last = next((link.server for link in self._servers), "")
         try:
             return enter_room(self.context, Link.parse(self.field.text, last))
         except RoomError as error:

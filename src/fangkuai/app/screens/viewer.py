@@ -26,12 +26,17 @@ CLOCK_STEP = 250_000
 
 class Viewer(PageScreen):
     def __init__(
-        self, context: Context, recording: Recording, own_name: str = "", bare: bool = False
+        self,
+        context: Context,
+        recording: Recording,
+        own_name: str = "",
+        bare: bool = False,
+        seat: int | None = None,
     ) -> None:
         """A `bare` one shows only the game, for filming."""
         super().__init__(context)
         self._bare = bare
-        self.rerun = Rerun(recording)
+        self.rerun = Rerun(recording, seat)
         self.names = wording.names(recording.participants, own_name)
         self.speed: float = 1
         self.playing = True
@@ -126,7 +131,7 @@ class Viewer(PageScreen):
     def _show(self) -> None:
         self._games = self.rerun.games
         self._boards = RoundPresenter(
-            self.context, self._games, [self.rerun.lead if len(self.names) > 2 else 0]
+            self.context, self._games, [self.rerun.lead if len(self.names) > 2 else self.rerun.seat or 0]
         )
         self.refresh()
 
@@ -151,7 +156,9 @@ class ViewerMenu(PageScreen):
     def build(self) -> Page:
         context, rerun, recording = self.context, self._rerun, self._rerun.recording
         body = (
-            Item(_("Review"), lambda: Open(review_of(context, recording, self._names, rerun.round))),
+            Item(
+                _("Review"), lambda: Open(review_of(context, recording, self._names, rerun.round, rerun.seat))
+            ),
             Item(
                 _("Save as a file"),
                 lambda: downloads.hand_over(context, recording.rules.name, recording.dumps()),

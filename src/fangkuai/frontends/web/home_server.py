@@ -32,7 +32,7 @@ def main() -> None:
     report(loopback=f"http://127.0.0.1:{port}/", address=listening.url_of(listener, EVERYWHERE))
 
     def build() -> None:
-        server.site, trouble = listening.site_or_notice()
+        server.site, trouble = listening.site_or_notice(server="")
         report(has_page=not trouble)
 
     def wait_for_the_game() -> None:

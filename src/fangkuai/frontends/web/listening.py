@@ -52,10 +52,10 @@ def url_of(listener: socket.socket, address: str) -> str:
     return f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
 
 
-def site_or_notice() -> tuple[site.Site, str]:
+def site_or_notice(server: str = "./") -> tuple[site.Site, str]:
     """With the reason, if there is only the notice."""
     try:
-        return site.build(), ""
+        return site.build(server), ""
     except FangkuaiError as error:
         return site.notice(wording.NO_PAGE), str(error)
 

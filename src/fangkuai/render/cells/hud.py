@@ -56,13 +56,16 @@ class Hud:
         self.well = WellPainter(style, field.rules, scale, x, y)
         self._high = max(high, min(area.height, TALL_ENOUGH + 2))
         self._top = max(area.y, min(y - (self._high - high) // 2, area.y + area.height - self._high))
-        self._caption_y = min(self.well.floor + 1, area.y + area.height - 1)
+        self._bottom = area.y + area.height
+        self._caption_y = min(self.well.floor + 1, self._bottom - 1)
 
     def draw_backing(self, canvas: Canvas, field: Field) -> None:
         self.well.draw_empty(canvas, field)
         ink = self.style.ink("accent" if field.is_target else "text" if field.panels else "quiet")
-        room = self.well.width + 2 * bool(field.panels)
-        canvas.write(self.well.x + self.well.width // 2, self._caption_y, field.caption, ink, room, 0.5)
+        room = self.well.width + (2 if field.panels else -1)
+        is_split = width(field.caption) > room and self._caption_y + 1 < self._bottom
+        for y, line in enumerate(field.caption.rsplit(" · ", is_split), self._caption_y):
+            canvas.write(self.well.x + self.well.width // 2, y, line, ink, room, 0.5)
 
     def draw_trays(self, canvas: Canvas, panels: Panels) -> None:
         """The hold and the queue, at the largest scale that leaves room for the figures."""

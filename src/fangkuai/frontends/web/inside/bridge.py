@@ -25,7 +25,7 @@ async def start(browser: Browser, texts: Texts) -> "Bridge":
     if browser.invitation or browser.ticket():
         from ....app.screens.together import arrive
 
-        bridge.app.follow(arrive(bridge.app.context, browser.invitation, browser.ticket()))
+        bridge.app.follow(arrive(bridge.app.context, browser.invitation, host.tickets))
     gc.freeze()  # The modules last as long as the page, so no collection need walk through them in a frame.
     return bridge
 

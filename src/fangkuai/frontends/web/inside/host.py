@@ -15,6 +15,7 @@ from ....storage.store import Store
 if TYPE_CHECKING:
     from ....net.client import Socket
 
+TICKET_KEY = "ticket"
 FILES = "file/"
 """The keys of the player's rule files and skins."""
 
@@ -108,8 +109,17 @@ class BrowserHost(Host):
     def dial(self, url: str) -> "Socket":
         return self._browser.dial(url)
 
-    def keep_ticket(self, ticket: str) -> None:
+    def keep_ticket(self, ticket: str, is_seated: bool) -> None:
+        """A seat in a match goes to any tab that opens the link. At other times a new tab is a new player."""
         self._browser.ticket(ticket)
+        if ticket and is_seated:
+            self.store.write({TICKET_KEY: ticket})
+        elif ticket and self.store.get(TICKET_KEY) == ticket:
+            self.store.write({TICKET_KEY: None})
+
+    @property
+    def tickets(self) -> list[str]:
+        return [self._browser.ticket(), self.store.get(TICKET_KEY) or ""]
 
     def deliver(self, path: Path) -> str:
         self._browser.download(str(path))
