@@ -18,7 +18,7 @@ lint: .venv/tools
 # Each script says which targets it met, so a miss does not stop the rest.
 bench: .venv/tools
 	$(BIN)/python -m compileall -q src
-	-for name in library lab window storage backups commands terminal browser rooms bot strength perft; do \
+	-for name in library lab window storage backups commands terminal browser server bot strength perft; do \
 		echo "== $$name"; $(BIN)/python benchmarks/$$name.py; done
 
 $(BIN)/pip:

@@ -112,6 +112,7 @@ class Player:
                 self.sent_at[self.seat, batch.time] = time.perf_counter()
                 await self.socket.send(self.said[-1])
         assert not (own.over or listening.done()), "a player went out"
+        listening.cancel()
 
     async def _listen(self) -> None:
         echo, target = f'"seat":{self.seat},', f'"target":{self.seat},'
