@@ -45,10 +45,11 @@ _keys = count()
 
 
 class BoardPresenter:
-    def __init__(self, context: Context, game: Game, audible: bool = True) -> None:
+    def __init__(self, context: Context, game: Game, audible: bool = True, is_small: bool = False) -> None:
+        """A small one has no panels, ghost, labels or effects."""
         self.context = context
         self.game = game
-        self.audible = audible
+        self.audible, self.is_small = audible, is_small
         self.key = next(_keys)
         self._callout: Callout | None = None
         self._clearing: Locked | None = None
@@ -77,7 +78,7 @@ class BoardPresenter:
 
     def note(self, events: list[Event]) -> None:
         dropped = False
-        for event in events:
+        for event in () if self.is_small else events:
             self.context.outbox.events.append((self.key, event))
             if self.audible:
                 self.context.outbox.play_sound(*_sounds(event, dropped))
@@ -123,7 +124,7 @@ class BoardPresenter:
             rules=rules,
             board=self._wiped() if self.wiping else game.board,
             piece=game.piece,
-            ghost=game.ghost if rules.ghost else None,
+            ghost=game.ghost if rules.ghost and not self.is_small else None,
             warning=game.next_entry if danger else None,
             stage=game.level - rules.first_level,
             panels=panels,
@@ -147,12 +148,20 @@ class BoardPresenter:
 
 
 class RoundPresenter:
-    """The wells of a round. Those of the seats in `front` come first, and are heard."""
+    """The wells of a round. Those of the seats in `front` come first, and are heard.
+
+    Of more than two, all but the first are small.
+    """
 
     def __init__(self, context: Context, games: Sequence[Game], front: Sequence[int]) -> None:
         self._events = context.outbox.events
         self.seats = seats = [*front, *(seat for seat in range(len(games)) if seat not in front)]
-        self._boards = {seat: BoardPresenter(context, games[seat], audible=seat in front) for seat in seats}
+        self._boards = {
+            seat: BoardPresenter(
+                context, games[seat], seat in front, is_small=len(games) > 2 and seat != seats[0]
+            )
+            for seat in seats
+        }
 
     @property
     def due(self) -> int:
@@ -182,21 +191,22 @@ class RoundPresenter:
         figures: Sequence[Figures | None],
         best: Figures | None = None,
     ) -> tuple[Field, ...]:
-        """All by seat, but for `best`, a race's pace. Of more than two, only the first has panels."""
-        fields: list[Field] = []
-        for seat, board in self._boards.items():
-            is_small = len(names) > 2 and bool(fields)
-            shown = (
-                board.field()._replace(callout=None)
-                if is_small
-                else board.field(board.panels(figures[seat], best))
-            )
-            if len(names) > 1:
-                score = "●" * wins[seat] + "○" * (board.game.rules.rounds - wins[seat])
-                caption = f"{names[seat]} {'●' * wins[seat]}" if is_small else f"{names[seat]}  {score}"
-                shown = shown._replace(caption=caption.rstrip(), short_caption=score)
-            fields.append(shown)
-        return tuple(fields)
+        """All by seat, but for `best`, a race's pace."""
+        return tuple(self.field(seat, names[seat], wins[seat], figures[seat], best) for seat in self.seats)
+
+    def field(
+        self, seat: int, name: str, wins: int, figures: Figures | None, best: Figures | None = None
+    ) -> Field:
+        board = self._boards[seat]
+        score = "●" * wins + "○" * (board.game.rules.rounds - wins)
+        if board.is_small:
+            return board.field()._replace(caption=f"{name} {'●' * wins}".rstrip(), short_caption=score)
+        shown = board.field(board.panels(figures, best))
+        return (
+            shown._replace(caption=f"{name}  {score}".rstrip(), short_caption=score)
+            if len(self.seats) > 1
+            else shown
+        )
 
 
 def icon(rules: Rules, letter: str = "") -> tuple[Rules, Piece]:

@@ -14,7 +14,7 @@ from .context import Context
 from .frame import FRAME
 from .presenter import RoundPresenter
 from .texts import _
-from .view import Field, Stat
+from .view import Field, Panels, Stat
 
 LINGER = 2_000_000
 """For which a game that has ended stays the large one."""
@@ -26,6 +26,8 @@ class RoomBoards:
         self.names = wording.names(match.participants)
         self._games: list[Game] = []
         self._front, self._ended_at = 0, NEVER
+        self._others: tuple[object, list[Field]] = (None, [])
+        self._places = match.places
         self.update()
 
     @property
@@ -56,28 +58,35 @@ class RoomBoards:
             self._boards.note(reports)
 
     def fields(self) -> tuple[Field, ...]:
-        match, games, front = self._match, self._games, self._front
-        names = [_("You") if seat == match.seat else name for seat, name in enumerate(self.names)]
-        shown = self._boards.fields(names, match.wins, [tally.figures for tally in match.tallies])
-        places = match.places if any(game.over for game in games) else [None] * len(games)
-        target, fields = self._marked(), []
-        for seat, field in zip(self._boards.seats, shown, strict=True):
-            if state := self._state(seat, places[seat], is_small=not field.panels or seat != front):
-                field = field._replace(caption=f"{names[seat]} · {state}", short_caption=state)
-            if seat == target:
-                field = field._replace(
-                    is_target=True, short_caption=names[seat] if match.rules.rounds else state
-                )
-            if seat == match.seat and match.own and match.is_on:
-                field = field._replace(flying=match.own.coming)
-            fields.append(field)
-        if len(games) > 2 and (panels := fields[0].panels):
-            count = sum(not game.over for game in games)
-            left = Stat(_("Still in"), _("{count} of {total}", count=count, total=len(games)))
-            kept = panels.main[::2] if match.rules.goal_lines and len(panels.main) > 2 else panels.main[:2]
-            main, minor = (*kept, left), (*(stat for stat in panels.main if stat not in kept), *panels.minor)
-            fields[0] = fields[0]._replace(panels=panels._replace(main=main, minor=minor))
-        return tuple(fields)
+        """Most frames move only the large one, and the others are made again only when they must be."""
+        match, (front, *others) = self._match, self._boards.seats
+        facts = (self._boards, match.moves, self._client.roster)
+        if facts != self._others[0] or len(others) == 1:
+            self._places, marked = match.places, self._marked()
+            self._others = facts, [self._field(seat, is_marked=seat == marked) for seat in others]
+        large = self._field(front, is_marked=False)
+        if large.panels and len(others) > 1:
+            large = large._replace(panels=self._with_who_is_left(large.panels))
+        return (large, *self._others[1])
+
+    def _field(self, seat: int, is_marked: bool) -> Field:
+        match = self._match
+        name = _("You") if seat == match.seat else self.names[seat]
+        field = self._boards.field(seat, name, match.wins[seat], match.tallies[seat].figures)
+        if state := self._state(seat, self._places[seat], is_small=seat != self._front):
+            field = field._replace(caption=f"{name} · {state}", short_caption=state)
+        if is_marked:
+            field = field._replace(is_target=True, short_caption=name if match.rules.rounds else state)
+        if seat == match.seat and match.own and match.is_on:
+            field = field._replace(flying=match.own.coming)
+        return field
+
+    def _with_who_is_left(self, panels: Panels) -> Panels:
+        count = sum(not game.over for game in self._games)
+        left = Stat(_("Still in"), _("{count} of {total}", count=count, total=len(self._games)))
+        kept = panels.main[::2] if self._match.rules.goal_lines and len(panels.main) > 2 else panels.main[:2]
+        others = (stat for stat in panels.main if stat not in kept)
+        return panels._replace(main=(*kept, left), minor=(*others, *panels.minor))
 
     def _marked(self) -> int | None:
         """Among several others, the target, or in a race the one who is doing best."""

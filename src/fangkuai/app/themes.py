@@ -81,6 +81,7 @@ STAGE_LEVELS = 5
 """After the theme's own, each colour of the backdrop takes so many levels to turn into the next."""
 
 
+@lru_cache(maxsize=4)
 def backdrop(theme: Theme, rules: Rules, stage: int) -> str:
     """The glow behind a game that is `stage` levels past its first."""
     own = palette(theme, rules).glow
@@ -140,6 +141,7 @@ def mix(color: str, other: str, share: float) -> str:
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
+@lru_cache(maxsize=64)
 def lightness(color: str) -> float:
     """From 0 to 1, as it would look in greyscale."""
     red, green, blue = ((channel / 255) ** 2.2 for channel in channels(color))

@@ -30,8 +30,8 @@ from .messages import (
 )
 from .own_match import OwnMatch, before_the_first
 
-OTHERS_FRAME = 50_000
-"""How often the other boards move."""
+FRAME_OF_ONE, FRAME_OF_MANY = 50_000, 100_000
+"""How often the other boards move. Several are small."""
 
 
 class KeptMatch(NamedTuple):
@@ -57,6 +57,10 @@ class RemoteMatch:
         """Whoever shows them takes them out."""
         self._targets: list[int] = []
         self._now = self._followed_at = 0
+        self._frame = FRAME_OF_ONE if len(began.players) == 2 else FRAME_OF_MANY
+        self.moves = 0
+        """It rises whenever another board may have changed."""
+        self.wins: tuple[int, ...] = (0,) * len(began.players)
 
     @property
     def is_on(self) -> bool:
@@ -87,10 +91,6 @@ class RemoteMatch:
             return self.results[-1]
         return self._places_of(self.games)
 
-    @property
-    def wins(self) -> tuple[int, ...]:
-        return wins_in([*map(winner_of, self.results)], len(self.participants))
-
     def target(self, seat: int) -> int | None:
         return next_target(seat, self._targets[seat], self.games)
 
@@ -118,6 +118,7 @@ class RemoteMatch:
                     self.own.hear(message)
             case RoundEnded(places) if self.is_on and len(places) == count:
                 self.results.append(places)
+                self.wins, self.moves = wins_in([*map(winner_of, self.results)], count), self.moves + 1
                 for log in self.rounds[-1]:
                     log.skip_to(NEVER)
             case MatchEnded() if self.rounds:
@@ -155,12 +156,12 @@ class RemoteMatch:
         own = self.own if self.is_on and self.own and not self.own.over else None
         if own and self.seat is not None and elapsed >= 0:
             self.reports += [Report(self.seat, event) for _, event in own.advance_round(elapsed)]
-        if self.rounds and now >= self._followed_at + OTHERS_FRAME:
+        if self.rounds and now >= self._followed_at + self._frame:
             for seat, log in enumerate(self.rounds[-1]):
                 log.follow(now - self._followed_at, self._latest)
                 reports = log.step() if log.is_behind else []
                 self.reports += () if self.own and seat == self.seat else reports
-            self._followed_at = now
+            self._followed_at, self.moves = now, self.moves + 1
 
     @property
     def _latest(self) -> int:
@@ -172,7 +173,7 @@ class RemoteMatch:
         if not self.is_on:
             return NEVER
         own = NEVER if self.own is None else max(self._now, self.starts_at) + self.own.wait
-        return min(own, self._followed_at + OTHERS_FRAME)
+        return min(own, self._followed_at + self._frame)
 
     @property
     def busy(self) -> bool:
@@ -183,6 +184,7 @@ class RemoteMatch:
         behind = (log for logs in reversed(self.rounds) for log in logs if log.is_behind)
         if log := next(behind, None):
             log.step()
+            self.moves += 1
 
     # The end
 
