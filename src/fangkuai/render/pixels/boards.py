@@ -104,6 +104,9 @@ class BoardsLayout:
             return [plan(field, area) for field in fields]
         is_wide = area.w > area.h * 1.25
         target = next((field for field in fields if field.is_target), None)
+        if target and is_wide and style.short:
+            own = area.inset(0, 0, area.w * 0.27, 0)
+            return [plan(fields[0], own), plan(target, area.inset(own.w, area.h * 0.25, 0, 0))]
         if len(fields) > 2 and (is_wide or not target):
             own = area.inset(0, 0, area.w * 0.5, 0) if is_wide else area.inset(0, area.h * 0.3, 0, 0)
             rest = area.inset(own.w, 0, 0, 0) if is_wide else area.inset(0, 0, 0, own.h)
