@@ -1,5 +1,7 @@
 """All that a screen may use. It has no way to other screens, or to the app."""
 
+from typing import TYPE_CHECKING
+
 from ..modes.catalog import Catalog
 from ..storage.history import History
 from .host import Host
@@ -7,6 +9,9 @@ from .keyboard import Keyboard
 from .outbox import Outbox
 from .preferences import Preferences
 from .settings import Settings
+
+if TYPE_CHECKING:
+    from ..bot.advisor import Advisor
 
 
 class Context:
@@ -18,6 +23,8 @@ class Context:
         self.preferences = Preferences(host)
         self.keys = Keyboard(host, self.preferences)
         self.outbox = Outbox()
+        self.guests: dict[str, Advisor] = {}
+        """Others' bots that the command line has started, by the names that they play under."""
         self.now = 0
         """Microseconds that the app has run."""
         self.is_suspended = False

@@ -23,11 +23,14 @@ def numbers(
         _("Rubble") if rules.rubble else _("Lines"), f"{done} / {goal}" if goal else f"{game.lines:,}"
     )
     score = Stat(_("Score"), f"{game.score:,}")
-    minor = [Stat(_("Pieces / s"), texts.rate(game.pieces, max(shown, 1_000_000)))]
+    is_timeless = game.pieces > 0 and not game.time  # A program placed them, and they have no rate.
+    minor = [Stat(_("Pieces / s"), "–" if is_timeless else texts.rate(game.pieces, max(shown, 1_000_000)))]
     if figures and rules.finesse and not rules.rounds:
         minor.append(Stat(_("Finesse"), texts.percent(figures.finesse)))
     if rules.rounds:
-        attack = Stat(_("Attack / min"), f"{game.attack * 60e6 / max(shown, 1_000_000):.1f}")
+        attack = Stat(
+            _("Attack / min"), "–" if is_timeless else f"{game.attack * 60e6 / max(shown, 1_000_000):.1f}"
+        )
         return (Stat(_("Sent"), str(figures.sent) if figures else "–"), attack, *minor), (lines, time)
     if rules.rank_by == "time":
         return (time, lines._replace(progress=done / goal if goal else None), *_pace(figures, best)), tuple(

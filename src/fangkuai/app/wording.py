@@ -125,6 +125,8 @@ def names(participants: Sequence[Participant], own: str = "") -> list[str]:
     bots = sum(who.bot is not None for who in participants)
 
     def of(number: int, who: Participant) -> str:
+        if who.bot is not None and who.name:
+            return texts.printable(who.name)
         if who.bot is not None:
             return _("Bot") if bots == 1 and not who.number else _("Bot {number}", number=number)
         if who.number and who.name and [other.name for other in participants].count(who.name) > 1:

@@ -10,13 +10,27 @@ from ..schema import decode, invalid, require, whole
 from ..steps import Steps, finish
 from .advisor import SearchAdvisor
 from .aims import Ambition
-from .features import NAMES
+from .features import NAMES, measure
 from .levels import Judgement, skill_named
 from .search import NODES
 
-__all__ = ["Bot"]
+__all__ = ["Bot", "features_of"]
 
 MOST_NODES = 1_000_000
+
+
+def features_of(game: Game, placement: Placement) -> dict[str, int]:
+    """What one of a game's placements would leave behind, by the names in `features.NAMES`."""
+    require("game", game, Game, "a Game")
+    require("placement", placement, Placement, "one of placements()")
+    index, x, y, _spin = placement.landing
+    return dict(
+        zip(
+            NAMES,
+            measure(game.state.bits, game.tables, game.tables.orientations[index], x, y)[1],
+            strict=True,
+        )
+    )
 
 
 class Bot:

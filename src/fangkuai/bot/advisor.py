@@ -5,6 +5,7 @@ from random import Random
 from typing import Protocol
 
 from ..engine.kernel.tables import NEVER
+from ..errors import FangkuaiError
 from ..game import Game
 from ..steps import Steps
 from .aims import aims_for
@@ -16,6 +17,10 @@ NODE_TIME = 250
 PREVIEWS_TO_FORESEE = 3
 
 
+class ForfeitError(FangkuaiError):
+    """An advisor has crashed, hung or cheated, and its game is lost."""
+
+
 class Advisor(Protocol):
     """It is given a position, is polled, and is told the move."""
 
@@ -23,7 +28,7 @@ class Advisor(Protocol):
         """Start on the piece in play, with about that much game time. The game may go on meanwhile."""
 
     def think(self) -> bool:
-        """Work for a fraction of a millisecond. Returns whether there is more to do."""
+        """Work for a fraction of a millisecond. Returns whether there is more to do, or raises a forfeit."""
 
     @property
     def has_advice(self) -> bool: ...

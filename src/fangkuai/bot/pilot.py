@@ -1,7 +1,7 @@
 """The bot at the keyboard: the opponents of Versus, and the showcase."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from random import Random
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from ..engine.routes import Route
 from ..game import Game
 from ..match import Match
 from ..steps import Steps
-from .advisor import Advisor, SearchAdvisor
+from .advisor import Advisor, ForfeitError, SearchAdvisor
 from .levels import MS, SKILLS, Skill
 from .search import Move
 from .steering import Hands, Keystroke, Steering
@@ -31,16 +31,20 @@ class Pace(NamedTuple):
     """How long after the piece's entry to make do with what has been thought so far."""
 
 
-def seat_bots(match: Match) -> None:
-    """Give each bot among the participants its pilot."""
+def seat_bots(match: Match, guests: Mapping[str, Advisor] = {}) -> list["Pilot"]:
+    """Give each bot among the participants its pilot. `guests` are others' bots, by their names."""
+    pilots = []
     for number, who in enumerate(match.participants):
         if who.bot is not None:
-            match.attach(number, pilot_of(who.bot, match.games[number].setup.seed + number))
+            pilots.append(pilot_of(who.bot, match.games[number].setup.seed + number, guests.get(who.name)))
+            match.attach(number, pilots[-1])
+    return pilots
 
 
-def pilot_of(level: int, seed: int) -> "Pilot":
+def pilot_of(level: int, seed: int, guest: Advisor | None = None) -> "Pilot":
+    """At the pace of a level, and with its judgement too unless a guest brings its own."""
     skill, chance = SKILLS[level], Random(seed)
-    return Pilot(SearchAdvisor(skill.judgement, chance), skill, chance)
+    return Pilot(guest or SearchAdvisor(skill.judgement, chance), skill, chance)
 
 
 class Pilot:
@@ -51,6 +55,8 @@ class Pilot:
 
     def __init__(self, advisor: Advisor, skill: Skill, chance: Random) -> None:
         self._advisor, self._skill, self._chance = advisor, skill, chance
+        self.forfeit = ""
+        """Why its advisor has given up, if it has."""
 
     def follow(self, game: Game) -> None:
         self._game = game
@@ -60,14 +66,22 @@ class Pilot:
 
     @property
     def due(self) -> int | None:
+        if self.forfeit:
+            return self._game.time
         self._notice()
         return max(self._strokes[0].time, self._game.time) if self._strokes else None
 
     def think(self) -> bool:
         self._notice()
-        return next(self._work, True) is None
+        try:
+            return next(self._work, True) is None
+        except ForfeitError as error:
+            self.forfeit = str(error)
+            return False
 
     def act(self) -> list[Event]:
+        if self.forfeit:
+            return self._game.resign()
         if self.due != self._game.time:
             return []
         time, how, action = self._strokes.popleft()

@@ -12,6 +12,8 @@ from ..errors import FangkuaiError
 from ..modes import DEFAULT
 from .parsing import Parser, whole_number
 
+PLAYER = "a level from beginner to master, best, FILE.py:NAME or tbp:COMMAND"
+
 
 def parser() -> Parser:
     top = Parser(prog="fangkuai", description="A falling-block game. With no command, it opens the menu.")
@@ -36,6 +38,8 @@ def parser() -> Parser:
     web = command("web", "rooms:web", "serve the game and its rooms, or write a static site")
     join = command("join", "rooms:join", "join a room, or open one on a server")
     bot = command("bot", "replays:bot", "let the bot play, with no screen")
+    duel = command("duel", "arena:duel", "play two bots against each other")
+    command("tbp", "arena:tbp", "run our bot for another program, over the Tetris Bot Protocol")
     command("export", "backups:export", "write records, saves and settings to one file").add_argument(
         "file", type=Path
     )
@@ -58,9 +62,17 @@ def parser() -> Parser:
         has_a_screen.add_argument(
             "--terminal", action="store_true", default=argparse.SUPPRESS, help="use the terminal"
         )
-    for prints in (modes, scores, bot, join):
+    for prints in (modes, scores, bot, join, duel):
         prints.add_argument("--json", action="store_true", help="print JSON, for programs")
     play.add_argument("--fumen", metavar="LINK", help="start from the board of a fumen code or link")
+    play.add_argument("--bot", metavar="PLAYER", help=f"watch a bot play: {PLAYER}")
+    play.add_argument("--against", metavar="PLAYER", help="in Versus, the opponent")
+    for side in ("first", "second"):
+        duel.add_argument(side, metavar="PLAYER", help=PLAYER)
+    duel.add_argument("--games", type=whole_number(1, 1_000_000), default=20, help="default: %(default)s")
+    duel.add_argument("--seed", type=whole_number(0, 2**63), help="of the first two games")
+    duel.add_argument("--cpu-ms", metavar="A,B", help="each side's thinking for a piece")
+    duel.add_argument("--save", type=Path, metavar="DIR", help="write the replays")
     scores.add_argument("mode", nargs="?", help="only this mode")
     scores.add_argument(
         "--top",
@@ -81,7 +93,7 @@ def parser() -> Parser:
     join.add_argument("link", help="a room's link, or a server's address to open a new room there")
     join.add_argument("--name", help="what the others call you")
     join.add_argument("--watch", action="store_true", help="come as a spectator")
-    join.add_argument("--bot", metavar="PLAYER", help="play one match with no screen: a bot's level, or best")
+    join.add_argument("--bot", metavar="PLAYER", help=f"play one match with no screen: {PLAYER}")
     join.add_argument(
         "--start-at",
         type=whole_number(2, 8),

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -29,6 +30,11 @@ def chosen_mode(arguments: Namespace) -> Rules:
     if arguments.level is not None:
         rules.checked_level(arguments.level)
     return rules
+
+
+def exit_on_sigterm() -> None:
+    """So that the programs which a command has started are ended with it."""
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
 
 
 def complain(message: str) -> None:

@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from ..app import starting
 from ..app.app import App
@@ -64,13 +65,30 @@ def play(arguments: Namespace) -> None:
     if game.over:
         raise FangkuaiError("that board leaves no room for the first piece")
 
-    def begin(app: App) -> None:
-        setup = game.setup._replace(handling=app.context.settings.handling)
-        app.follow(
-            Begin(Session.begin(game.rules, setup, starting.me(app.context), arguments.seed is not None))
-        )
+    if arguments.against is not None and not game.rules.rounds:
+        raise FangkuaiError(f"--against needs a mode with attacks, such as versus, and not {game.rules.name}")
+    with ExitStack() as running:
+        cast = None
+        if arguments.bot is not None or arguments.against is not None:
+            from .casting import cast_from
 
-    launch(arguments, begin)
+            cast = cast_from(game.rules, arguments.bot, arguments.against, running)
+
+        def begin(app: App) -> None:
+            setup, me = game.setup._replace(handling=app.context.settings.handling), starting.me(app.context)
+            if cast:
+                app.context.guests = cast.guests
+                me = cast.first or me
+            session = Session.begin(
+                cast.rules if cast else game.rules,
+                setup,
+                me,
+                arguments.seed is not None,
+                cast and cast.second,
+            )
+            app.follow(Begin(session))
+
+        launch(arguments, begin)
 
 
 def watch(arguments: Namespace, recording: Recording) -> None:

@@ -10,21 +10,21 @@ from ..app import room_wording, texts, wording
 from ..app.app import App
 from ..app.screens.together import enter_room
 from ..app.settings import LONGEST_NAME
-from ..bot.levels import NAMES
 from ..disk import whole_file
 from ..errors import FangkuaiError
 from ..frontends.native import microseconds
 from ..frontends.sockets import ThreadSocket
+from ..match.participants import FLAWLESS
+from ..modes import Rules
 from ..net.bot_client import BotClient
 from ..net.client import Client
 from ..net.links import Link
 from ..net.messages import RoomError
 from ..schema import invalid
 from ..storage.settings import read_settings
-from .common import about, check_output, database
+from .common import about, check_output, database, exit_on_sigterm
 from .playing import launch
 
-PLAYERS = ("best", *NAMES)
 THINKING_TIME = 2_000
 
 
@@ -66,18 +66,28 @@ def join(arguments: Namespace) -> None:
 
 
 def _play_as_bot(arguments: Namespace, link: Link, name: str) -> None:
-    if (level := arguments.bot.lower()) not in PLAYERS:
-        raise invalid("--bot", "one of " + ", ".join(PLAYERS), arguments.bot)
-    news = Event()
-    client = Client(lambda url: ThreadSocket(url, news.set), link, name or level, "program")
+    from ..arena import players
+
+    level, news = players.level_of(arguments.bot), Event()
+    exit_on_sigterm()
+    client = Client(
+        lambda url: ThreadSocket(url, news.set), link, name or players.label_of(arguments.bot), "program"
+    )
     with ExitStack() as stack:
         if arguments.save:  # A bad path should show before the match, and not after it.
             check_output(arguments.save)
             stack.enter_context(about(arguments.save))
             out = stack.enter_context(whole_file(arguments.save))
         stack.callback(client.leave)
-        bot = BotClient(client, PLAYERS.index(level), arguments.start_at or 2)
+        guest = (
+            stack.enter_context(players.running(arguments.bot, Rules.load("versus")))
+            if level is None
+            else None
+        )
+        bot = BotClient(client, level or FLAWLESS, arguments.start_at or 2, guest)
         _run(bot, news)
+        if bot.forfeit:
+            raise FangkuaiError(f"{arguments.bot} forfeits: {bot.forfeit}")
         failure, outcome = client.failure, bot.match and bot.match.outcome()
         if arguments.save and outcome:
             out.write(outcome.recording.dumps().encode())

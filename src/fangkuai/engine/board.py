@@ -78,6 +78,18 @@ class Board:
         return [cells[start : start + self.width] for start in range(0, len(cells), stride)]
 
     @property
+    def grid(self) -> list[list[int]]:
+        """`grid[y][x]` is 1 for a filled cell and 0 for an empty one. It has at least the visible rows."""
+        filled = [[int(code > 0) for code in row] for row in self.rows]
+        return filled + [[0] * self.width for _ in range(self.height - len(filled))]
+
+    @property
+    def heights(self) -> list[int]:
+        """Of each column, to its highest cell."""
+        rows = self.rows
+        return [max((y for y, row in enumerate(rows, 1) if row[x]), default=0) for x in range(self.width)]
+
+    @property
     def bits(self) -> int:
         """Occupancy, laid out as `field` describes."""
         return int(self.colors.to_bytes(self.colors.bit_length() // 8 + 1).translate(_TO_BITS), 2)

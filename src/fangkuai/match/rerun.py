@@ -5,13 +5,31 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
+from ..engine.kernel.tables import NEVER
 from ..errors import FangkuaiError
 from ..formats.playback import Playback
 from ..game import Game
 from ..replay import BOOKMARK_EVERY, Replay
 from .figures import Figures, figures_by_lock
-from .recording import Recording, attack_of
+from .recording import PlayedRound, Recording, attack_of
 from .round import Attacked, Report
+
+PLACING_TIME = 400_000
+"""For which each piece shows, in a round that `place` played in no time."""
+
+
+def _is_timeless(played: PlayedRound) -> bool:
+    return played.duration == 0
+
+
+def _length(played: PlayedRound) -> int:
+    return played.duration or PLACING_TIME * max(len(replay.locks) for replay in played.replays)
+
+
+def _playbacks_at(played: PlayedRound, time: int) -> list[Playback[Game]]:
+    if _is_timeless(played) and time < _length(played):
+        return [replay.playback_after(time // PLACING_TIME) for replay in played.replays]
+    return [replay.playback_at(time) for replay in played.replays]
 
 
 class Rerun:
@@ -21,12 +39,13 @@ class Rerun:
     lead: int
     """Whose pieces are counted and stepped through: those of `seat`, or of the first of the last two left."""
     _time: int
+    _length: int
     _replays: Sequence[Replay]
     _playbacks: list[Playback[Game]]
 
     def __init__(self, recording: Recording, seat: int | None = None) -> None:
         self.recording, self.seat = recording, seat
-        *self._starts, self.duration = 0, *accumulate(played.duration for played in recording.rounds)
+        *self._starts, self.duration = 0, *accumulate(map(_length, recording.rounds))
         self._figures: dict[Replay, list[Figures]] = {}
         self.rewind()
 
@@ -79,11 +98,12 @@ class Rerun:
         if self._is_round_over and not self.is_at_end:
             self._begin(self.round + 1)
             return []
-        self._time = min(self.recording.rounds[self.round].duration, self._time + microseconds)
-        reports = []
+        self._time = min(self._length, self._time + microseconds)
+        is_paced = _is_timeless(self.recording.rounds[self.round]) and self._time < self._length
+        due, reports = self._time // PLACING_TIME if is_paced else NEVER, []
         for seat, (replay, playback) in enumerate(zip(self._replays, self._playbacks, strict=True)):
             cursor = playback.cursor
-            events = playback.play(min(self._time, replay.duration), playback.locks + most_locks)
+            events = playback.play(min(self._time, replay.duration), min(due, playback.locks + most_locks))
             reports += [Report(seat, event) for event in events]
             for _time, name, value in (replay.entries[n] for n in range(cursor, playback.cursor)):
                 if name == "garbage":
@@ -97,9 +117,7 @@ class Rerun:
     def seek(self, position: int) -> None:
         number = bisect_right(self._starts, position, lo=1) - 1
         time = max(0, min(position, self.duration)) - self._starts[number]
-        self._stand(
-            number, time, [replay.playback_at(time) for replay in self.recording.rounds[number].replays]
-        )
+        self._stand(number, time, _playbacks_at(self.recording.rounds[number], time))
 
     def step(self, pieces: int) -> None:
         """By one of the lead's pieces, either way. The end of a round is a stop too."""
@@ -111,29 +129,28 @@ class Rerun:
         elif locks <= 0:
             self._begin(self.round)
         else:
-            lead = self._replays[self.lead].playback_after(locks)
-            time = lead.game.time
-            playbacks = [
-                lead if n == self.lead else one.playback_at(time) for n, one in enumerate(self._replays)
-            ]
+            played, lead = self.recording.rounds[self.round], self._replays[self.lead].playback_after(locks)
+            time = locks * PLACING_TIME if _is_timeless(played) else lead.game.time
+            playbacks = _playbacks_at(played, time)
+            playbacks[self.lead] = lead
             self._stand(self.round, time, playbacks)
 
     @property
     def _is_round_over(self) -> bool:
         is_played = all(playback.cursor == len(playback.entries) for playback in self._playbacks)
-        return is_played and self._time == self.recording.rounds[self.round].duration
+        return is_played and self._time == self._length
 
     def _begin(self, number: int) -> None:
         self._stand(number, 0, [replay.playback_after(0) for replay in self.recording.rounds[number].replays])
 
     def _end(self, number: int) -> None:
         played = self.recording.rounds[number]
-        self._stand(number, played.duration, [one.playback_at(one.duration) for one in played.replays])
+        self._stand(number, _length(played), _playbacks_at(played, _length(played)))
 
     def _stand(self, number: int, time: int, playbacks: list[Playback[Game]]) -> None:
         self.round, self._time, self._playbacks = number, time, playbacks
         played = self.recording.rounds[number]
-        self._replays = played.replays
+        self._replays, self._length = played.replays, _length(played)
         last_two = (seat for seat, place in enumerate(played.places) if (place or 1) <= 2)
         wanted = last_two if self.seat is None else (self.seat, *last_two)
         self.lead = next((seat for seat in wanted if played.replays[seat].lock_times), 0)

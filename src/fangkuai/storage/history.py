@@ -82,7 +82,8 @@ class Record:
         match, facts = session
         rules, standings, won = match.rules, match.standings(), match.winner == facts.seat
         options, mark = _identity(rules, session.game.setup.level)
-        is_fair = len(session.people) == 1 and not (facts.assisted or facts.fixed_seed)
+        has_usual_bots = all(who.bot in (None, rules.opponent or None) for who in match.participants)
+        is_fair = len(session.people) == 1 and has_usual_bots and not (facts.assisted or facts.fixed_seed)
         mine, is_match = standings[facts.seat], len(standings) > 1
         return cls(
             id=facts.id,

@@ -49,9 +49,17 @@ class Session(NamedTuple):
     facts: Facts
 
     @classmethod
-    def begin(cls, rules: Rules, setup: Setup, me: Participant, fixed_seed: bool = False) -> "Session":
+    def begin(
+        cls,
+        rules: Rules,
+        setup: Setup,
+        me: Participant,
+        fixed_seed: bool = False,
+        rival: Participant | None = None,
+    ) -> "Session":
+        """A `rival` takes the place of the opponent that the rules give."""
         facts = Facts(assisted=setup.start.is_prepared, fixed_seed=fixed_seed)
-        return cls(Match.begin(rules, setup, participants_for(rules, me)), facts)
+        return cls(Match.begin(rules, setup, [me, rival] if rival else participants_for(rules, me)), facts)
 
     @classmethod
     def from_replay(cls, replays: Sequence[Replay], seat: int, piece: int, me: Participant) -> "Session":

@@ -1,6 +1,8 @@
 """A match in play: its countdown, its inputs and its time."""
 
+from dataclasses import replace
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from ...engine.events import Locked, Rewound
 from ...engine.kernel.tables import NEVER
@@ -21,6 +23,9 @@ from ..texts import _
 from ..view import Hint, View
 from .moved import give_way
 from .pause import Pause, after_the_end, retry, retry_question
+
+if TYPE_CHECKING:
+    from ...bot.pilot import Pilot
 
 BEAT = GO_TIME = 400_000
 ENDING_TIME = 1_700_000
@@ -51,15 +56,28 @@ class Play(Screen):
         self._retry_until = -1
         self._fingers = Fingers(context, self.match, self._own)
         self._controls = Controls(context, self.match, self.session.people)
+        self._replace_absent_guests()
         self._names = wording.names(self.match.participants, wording.name(context.settings.name))
+        self._pilots: list[Pilot] = []
         best = context.history.best_at(self.match.rules, self.session.game.setup.level)
         self._best = best.stats if best else None
         if len(self.session.people) < len(self.match.participants):
             # The bot loads when it is needed, so that the game starts sooner.
             from ...bot.pilot import seat_bots
 
-            seat_bots(self.match)
+            self._pilots = seat_bots(self.match, context.guests)
         self._show_round()
+
+    def _replace_absent_guests(self) -> None:
+        """A save may name someone else's bot, which only the command line can start."""
+        players = list(self.match.participants)
+        for seat, who in enumerate(players):
+            if who.bot is not None and who.name and who.name not in self.context.guests:
+                self.context.outbox.tell(
+                    _("{name} is not running, so our bot takes its place.", name=who.name)
+                )
+                players[seat] = replace(who, name="")
+        self.match.participants = tuple(players)
 
     def enter(self) -> Next | None:
         if self.live.has_moved:
@@ -204,6 +222,8 @@ class Play(Screen):
     def _end_round(self) -> Next | None:
         self.phase, self._until = Phase.ENDING, self.context.now + ENDING_TIME
         self._let_go()
+        for reason in {pilot.forfeit for pilot in self._pilots} - {""}:
+            self.context.outbox.tell(_("The bot forfeits: {reason}", reason=reason))
         is_won = self._round.winner in (self._own, *self.session.people)
         self.context.outbox.play_sound("win" if is_won else "lose")
         if self.match.over and not self.live.is_over:
