@@ -115,7 +115,7 @@ def test_keys_inside_a_composition_are_the_input_methods_and_its_text_shows(wind
     app.follow(Open(NameEntry(app.context))), app.type("A")
     window.handle(pygame.Event(pygame.TEXTEDITING, text="xiao"))
     for scancode in (pygame.KSCAN_BACKSPACE, pygame.KSCAN_RETURN):
-        window.handle(pygame.Event(pygame.KEYDOWN, scancode=scancode, mod=0))
+        window.handle(pygame.Event(pygame.KEYDOWN, scancode=scancode, key=0, mod=0))
     window.show()
     assert "Axiao" in [getattr(op, "text", "") for op in window.stage.scene.ops]
     window.handle(pygame.Event(pygame.TEXTINPUT, text="小"))

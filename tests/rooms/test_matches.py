@@ -178,11 +178,10 @@ def test_a_late_spectators_boards_catch_up_keep_up_and_never_vanish(world):
         world.run(100 * MS), late.think()
         server, shown = world.room.contest.referee.games, late.match.games
         assert len(shown) == 3
-        assert (
-            10 < step < 30
-            or step < 2
-            or all(a.time - b.time < SECOND for a, b in zip(server, shown, strict=True))
-        )
+        # A batch, a flush, the way, the buffer and a frame of the small boards.
+        most = (250 + 125 + 150 + 450 + 100) * MS + world.step
+        if not (step < 2 or 10 < step < 30):
+            assert max(a.time - b.time for a, b in zip(server, shown, strict=True)) <= most
     assert shown[2].pieces > 10 and late.match.seat is None
     ann.send(StopMatch()), world.run(SECOND), world.start()
     assert late.match.seat == 3

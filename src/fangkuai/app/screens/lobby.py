@@ -3,6 +3,7 @@
 from functools import partial
 
 from ...engine.kernel.tables import NEVER
+from ...modes import DEFAULT
 from ...net.client import Client
 from ...net.messages import Member, RoomError, StopMatch
 from .. import downloads, room_wording
@@ -124,7 +125,7 @@ class Lobby(PageScreen):
             state,
             aside=room_wording.about(member, member.number == client.roster.host, is_own),
             value_tone=tone,
-            icon=icon(self.context.modes["versus"], ICONS[(member.number - 1) % len(ICONS)]),
+            icon=icon(self.context.modes[DEFAULT], ICONS[(member.number - 1) % len(ICONS)]),
         )
 
     def _state_of(self, member: Member) -> tuple[str, Tone]:
