@@ -94,7 +94,7 @@ def test_our_bot_fits_its_thinking_to_the_time_that_it_is_given():
 def test_a_tbp_bot_that_misbehaves_forfeits_with_the_reason_and_leaves_no_process(
     tmp_path, monkeypatch, deed, reason
 ):
-    monkeypatch.chdir(tmp_path), monkeypatch.setattr("fangkuai.arena.tbp_advisor.PATIENCE_SECONDS", 0.4)
+    monkeypatch.chdir(tmp_path), monkeypatch.setattr("fangkuai.arena.outside.PATIENCE_SECONDS", 0.4)
     player = tbp_player(tmp_path, UNRULY % deed)
     (ours, theirs), _replay = duel.play(duel.Fixture(0, 1, ("beginner", player), (None, None)))
     assert ours.won and re.search(reason, theirs.forfeit), theirs.forfeit
@@ -112,12 +112,27 @@ def test_a_tbp_bot_that_misbehaves_forfeits_with_the_reason_and_leaves_no_proces
     ],
 )
 def test_a_python_bot_that_misbehaves_forfeits_with_the_reason(tmp_path, monkeypatch, body, reason):
-    monkeypatch.setattr("fangkuai.arena.python_advisor.PATIENCE_SECONDS", 1)
+    monkeypatch.setattr("fangkuai.arena.outside.PATIENCE_SECONDS", 1)
     (tmp_path / "bad.py").write_text(f"class Bad:\n    def choose(self, game):\n        {body}")
     (theirs, ours), _replay = duel.play(
         duel.Fixture(1, 1, (f"{tmp_path}/bad.py:Bad", "beginner"), (None, None))
     )
     assert ours.won and reason in theirs.forfeit
+
+
+def test_through_a_pause_a_bot_is_suspended_and_is_not_late(tmp_path, monkeypatch):
+    busy = "        while __import__('time').process_time() < started + 0.8: pass\n        def worth"
+    (tmp_path / "busy.py").write_text(
+        TIDY.replace("        def worth", busy) + "started = __import__('time').process_time()"
+    )
+    with players.running(f"{tmp_path}/busy.py:Tidy", Rules.load("zen")) as bot:
+        monkeypatch.setattr(outside, "PATIENCE_SECONDS", 3)
+        before = bot.cpu_seconds
+        bot.consider(Game("zen")), bot.think(), time.sleep(3.2)
+        assert bot.cpu_seconds - before < 0.7
+        while bot.think():
+            pass
+        assert bot.has_advice
 
 
 def test_stopping_a_duel_leaves_no_process(tmp_path):

@@ -13,8 +13,20 @@ from ..game import Game
 from ..steps import Steps, finish
 from .program import Program
 
-POLL_SECONDS = 0.0005
+POLL_SECONDS, LONGEST_FRAME_SECONDS = 0.0005, 0.1
 PATIENCE_SECONDS, STARTING_SECONDS = 10, 60
+
+
+class Patience:
+    """Time that counts only while it is asked about, so that the player's pause is not the bot's."""
+
+    def __init__(self, seconds: float = 0) -> None:
+        self._left, self._asked_at = seconds or PATIENCE_SECONDS, time.monotonic()
+
+    def has_run_out(self) -> bool:
+        now = time.monotonic()
+        self._left, self._asked_at = self._left - min(now - self._asked_at, LONGEST_FRAME_SECONDS), now
+        return self._left < 0
 
 
 class OutsideAdvisor(ABC):
@@ -71,13 +83,13 @@ class OutsideAdvisor(ABC):
 
     def _greeting(self, kind: str) -> dict[str, Any]:
         self._owed += 1
-        return finish(self._answer(kind, time.monotonic() + STARTING_SECONDS))
+        return finish(self._answer(kind, Patience(STARTING_SECONDS)))
 
-    def _answer(self, kind: str, deadline: float) -> Steps[dict[str, Any]]:
+    def _answer(self, kind: str, patience: Patience) -> Steps[dict[str, Any]]:
         """Messages of other kinds are passed over, as the protocol asks."""
         while True:
             message = self.program.receive(POLL_SECONDS)
-            if message is None and time.monotonic() > deadline:
+            if message is None and patience.has_run_out():
                 raise ForfeitError(f"its {kind!r} did not come in time")
             if message and message.get("type") == "error":
                 raise ForfeitError(str(message.get("reason"))[:300])

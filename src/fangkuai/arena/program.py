@@ -5,9 +5,10 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Lock, Thread
 from typing import Any
 
 import psutil
@@ -17,7 +18,9 @@ from ..errors import FangkuaiError
 
 LONGEST_LINE, MOST_LINES = 256 << 10, 200
 """Bytes, and lines that it may write before it is next spoken to."""
-PARTING_SECONDS = 0.3
+PARTING_SECONDS = 0.2
+UNWANTED_SECONDS = 0.25
+"""Unasked for so long, it is suspended: a search that ran through a pause would fill the memory."""
 
 
 class Program:
@@ -34,8 +37,9 @@ class Program:
             raise FangkuaiError(f"cannot run {command[0]}: {error.strerror}") from None
         self._incoming, self._outgoing = SimpleQueue[bytes | str](), SimpleQueue[bytes | None]()
         self._lines, self._cpu_seconds = 0, 0.0
+        self._wanted_at, self._is_held, self._holding = time.monotonic(), False, Lock()
         self._family: list[psutil.Process] = [self._process]
-        for job in (self._read, self._write):
+        for job in (self._read, self._write, self._watch):
             Thread(target=job, daemon=True).start()
 
     @property
@@ -57,6 +61,7 @@ class Program:
 
     def receive(self, seconds: float) -> dict[str, Any] | None:
         """The next message, if one comes in time. Raises `ForfeitError` once the program has misbehaved."""
+        self.hold(False)
         try:
             line = self._incoming.get(timeout=seconds)
         except Empty:
@@ -71,10 +76,13 @@ class Program:
         )
 
     def hold(self, holds: bool) -> None:
-        """Keep it from thinking in the other side's time."""
-        for process in self._family:
-            with suppress(psutil.Error):
-                process.suspend() if holds else process.resume()
+        """Keep it from thinking, or let it for a while."""
+        self._wanted_at = time.monotonic()
+        with self._holding:
+            for process in self._family if holds != self._is_held else ():
+                with suppress(psutil.Error):
+                    process.suspend() if holds else process.resume()
+            self._is_held = holds
 
     def close(self, seconds: float = PARTING_SECONDS) -> None:
         """It has so long to end by itself."""
@@ -93,6 +101,12 @@ class Program:
             with suppress(psutil.Error):
                 self._family.pop().kill()
         self._process.wait()
+
+    def _watch(self) -> None:
+        while self._family:
+            time.sleep(UNWANTED_SECONDS / 2)
+            if time.monotonic() > self._wanted_at + UNWANTED_SECONDS:
+                self.hold(True)
 
     def _read(self) -> None:
         with self._process.stdout as lines:

@@ -1,7 +1,5 @@
 """A bot from a Python file. In a process of its own, it can neither stall nor crash the game."""
 
-import time
-
 from ..bot.advisor import ForfeitError
 from ..bot.search import Move
 from ..errors import FangkuaiError
@@ -9,7 +7,7 @@ from ..formats.inputs import StoredSetup
 from ..game import Game
 from ..schema import decode, encode
 from ..steps import Steps
-from .outside import PATIENCE_SECONDS, OutsideAdvisor
+from .outside import OutsideAdvisor, Patience
 from .program import Program
 
 
@@ -25,7 +23,7 @@ class PythonAdvisor(OutsideAdvisor):
             self.program.send("setup", setup=encode(StoredSetup.of(game.rules, game.setup)))
         self.program.send("position", position=encode(game.position))
         self._owed += 1
-        answer = yield from self._answer("move", time.monotonic() + PATIENCE_SECONDS)
+        answer = yield from self._answer("move", Patience())
         try:
             *landing, hold = decode(tuple[int, int, int, int, bool], answer.get("move"))
             return [Move(game.placement(tuple(landing), bool(hold)).landing, bool(hold))]

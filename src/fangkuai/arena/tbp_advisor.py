@@ -13,11 +13,11 @@ from ..game import Game
 from ..modes import Rules
 from ..steps import Steps
 from . import tbp
-from .outside import PATIENCE_SECONDS, OutsideAdvisor
+from .outside import OutsideAdvisor, Patience
 from .program import Program
 
 USUAL_CPU_SECONDS, LONGEST_LOOK_SECONDS = 0.1, 0.15
-"""For a piece: in a duel, and in a live game, where it also thinks while the keys are pressed."""
+"""For a piece: in a duel, and in a live game, before its first key."""
 IDLE_SECONDS, CLOCK_POLL_SECONDS = 0.06, 0.002
 MOST_MOVES = 100
 
@@ -53,10 +53,10 @@ class TbpAdvisor(OutsideAdvisor):
         """It runs only in its own turn. What it takes too much for one piece comes off the next."""
         program, budget = self.program, cpu_seconds or USUAL_CPU_SECONDS
         self._tell_position(game)
-        program.hold(False)
         used, changed_at = program.cpu_seconds, time.monotonic()
         self._allowed = min(self._allowed or used, used + budget) + budget
         while used < self._allowed and time.monotonic() < changed_at + IDLE_SECONDS:
+            program.hold(False)
             time.sleep(CLOCK_POLL_SECONDS)
             if (now_used := program.cpu_seconds) > used:
                 used, changed_at = now_used, time.monotonic()
@@ -79,16 +79,17 @@ class TbpAdvisor(OutsideAdvisor):
             0 if microseconds == NEVER else min(LONGEST_LOOK_SECONDS, microseconds / 1e6)
         )
         while time.monotonic() < asks_at:
+            self.program.hold(False)
             time.sleep(CLOCK_POLL_SECONDS / 4)
             yield
-        self._game, deadline = game, time.monotonic() + PATIENCE_SECONDS
+        self._game, patience = game, Patience()
         offered: object = []
         while offered == []:  # A bot that has only just started may have no move yet.
-            if time.monotonic() > deadline:
+            if patience.has_run_out():
                 raise ForfeitError("it had no move")
             self.program.send("suggest")
             self._owed += 1
-            offered = (yield from self._answer("suggestion", deadline)).get("moves")
+            offered = (yield from self._answer("suggestion", patience)).get("moves")
         return _legal(game, offered)
 
     def _tell_position(self, game: Game) -> None:
