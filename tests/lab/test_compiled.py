@@ -21,10 +21,11 @@ from fangkuai.engine.kernel.tables import Bits
 from fangkuai.engine.routes import plain_routes
 from fangkuai.lab import evaluation, keys, placements, player
 from fangkuai.lab.compiler import compiled
+from fangkuai.lab.games import STREAMS
 from fangkuai.lab.layout import Layout
 from fangkuai.lab.perft import perft
 
-PLAYABLE = ["marathon", "nes", "symbian", "skyblue", "tetris5", "zengl", "arm"]
+PLAYABLE = ["marathon", "nes", "symbian", "skyblue", "tetris5", "zengl", "arm", "dig"]
 
 
 @dataclass
@@ -59,7 +60,7 @@ class Plain:
     def __init__(self, task, seed):
         self.task = task
         level = task.rules.level
-        self.state = State(randomizer.stream(seed, randomizer.PIECE_STREAM), 0, level, level)
+        self.state = State(*(randomizer.stream(seed, stream) for stream in STREAMS), level, level)
         self.observation = {name: np.zeros(part.shape, part.dtype) for name, part in task.parts.items()}
         self.step(0)
 
@@ -68,7 +69,7 @@ class Plain:
 
 
 def assert_same(env, observation, plain, game):
-    assert env.state == plain.state == replace(game.state, garbage_stream=0, keys=0)
+    assert env.state == plain.state == replace(game.state, keys=0)
     for name, array in observation.items():
         np.testing.assert_array_equal(array, plain.observation[name])
     top = len(observation["board"]) - 1

@@ -1,4 +1,5 @@
 import copy
+import pickle
 
 import gymnasium
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
-from fangkuai import FangkuaiError, Game, Rules
+from fangkuai import Board, FangkuaiError, Game, Rules
 from fangkuai.lab.environment import BatchEnv
 
 KEYS, PLACEMENTS = "fangkuai/Keys-v0", "fangkuai/Placements-v0"
@@ -125,7 +126,6 @@ def test_a_mode_may_be_a_file_or_rules(tmp_path):
     ("options", "cause"),
     [
         ({"mode": "ultra"}, "ultra, which has a time limit"),
-        ({"mode": "dig"}, "rubble"),
         ({"mode": "zen"}, "swept"),
         ({"mode": "versus"}, "an opponent"),
         ({"mode": Rules.load("tetris5", floor="on")}, "a rising floor"),
@@ -161,3 +161,94 @@ def test_bad_actions_are_refused():
         batch.step([0])
     with pytest.raises(FangkuaiError, match="num_envs"):
         gymnasium.make_vec(KEYS, 0)
+
+
+@both
+def test_environments_pickle_and_play_on(name):
+    for env, action in ((gymnasium.make(name), HARD_DROP), (gymnasium.make_vec(name, 2), [HARD_DROP] * 2)):
+        env.reset(seed=1), env.step(action)
+        twin = pickle.loads(pickle.dumps(env))
+        assert all(data_equivalence(twin.step(action), env.step(action)) for _ in range(30))
+
+
+@both
+def test_a_reset_takes_a_start(name):
+    start = {"board": "XXXX..XXXX", "queue": "OT" * 20, "held": "I"}
+    env, batch, game = (
+        gymnasium.make(name),
+        gymnasium.make_vec(name, 2),
+        Game(seed=4, **start | {"board": Board.parse("XXXX..XXXX")}),
+    )
+    env.reset(seed=4, options=start), batch.reset(seed=4, options=start | {"board": game.board})
+    assert env.state == batch.states[0] == game.state
+    env.reset(seed=4)
+    assert env.state == Game(seed=4).state
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"bord": ""}, "did you mean 'board'"),
+        ({"board": "XX"}, "2 wide"),
+        ({"queue": "T" * 99}, "at most"),
+        ({"held": "Q"}, "'Q'"),
+        ({"reset_mask": [1]}, "reset_mask"),
+    ],
+)
+def test_a_reset_refuses_what_it_does_not_know(make, options, cause):
+    with pytest.raises(FangkuaiError, match=cause):
+        make(KEYS).reset(options=options)
+
+
+@both
+def test_a_batch_truncates_and_resets_in_part_as_gymnasiums_own_does(name):
+    batch = gymnasium.make_vec(name, 3, max_episode_steps=7)
+    singles = gymnasium.make_vec(name, 3, vectorization_mode="sync", max_episode_steps=7)
+    assert data_equivalence(batch.reset(seed=1), singles.reset(seed=1))
+    cuts = 0
+    for step, actions in enumerate(np.random.default_rng(0).integers(9, size=(60, 3))):
+        result = batch.step(actions)
+        assert data_equivalence(result, singles.step(actions))
+        cuts += result[3].sum()
+        if step % 11 == 0:
+            resets = (
+                each.reset(seed=[None, 5, step], options={"reset_mask": np.array([True, False, True])})
+                for each in (batch, singles)
+            )
+            assert data_equivalence(*resets)
+    assert cuts > 9 and batch.states == [env.unwrapped.state for env in singles.envs]
+
+
+def test_a_policy_that_ignores_the_mask_is_cut_off():
+    env, batch = gymnasium.make(PLACEMENTS), gymnasium.make_vec(PLACEMENTS, 2)
+    env.reset(seed=0), batch.reset(seed=0)
+    assert batch.action_masks()[0].tolist() == env.action_masks().tolist()
+    assert [env.step(159)[3] for _ in range(100)] == [False] * 99 + [True]
+    cuts = [batch.step([159, 159 * (step != 50)])[3].tolist() for step in range(102)]
+    assert cuts == [[False, False]] * 99 + [[True, False]] + [[False, False]] * 2
+
+
+def test_landings_that_the_list_has_no_room_for_are_counted():
+    ledges = "/".join(["X...XX...X", "..........", "..........", ".........."] * 4)
+    game, start = Game(board=Board.parse(ledges), queue="LJ"), {"board": ledges, "queue": "LJ"}
+    extra = len(game.placements(hold=True)) - 160
+    assert extra > 0 and gymnasium.make(PLACEMENTS).reset(options=start)[1] == {"landings_left_out": extra}
+    assert gymnasium.make_vec(PLACEMENTS, 1).reset(options=start)[1]["landings_left_out"].tolist() == [extra]
+
+
+def test_attack_can_be_the_reward():
+    env = gymnasium.make(PLACEMENTS, reward="attack")
+    observation, _ = env.reset(options={"board": "X........./" + "XXXXXXXXX./" * 4, "queue": "I"})
+    assert env.step(observation["landings"][:, 5].argmax())[1] == 4
+
+
+@both
+def test_a_batch_that_is_shared_among_cores_plays_as_on_one(name, monkeypatch):
+    batches = []
+    for cores in (1, 3):
+        monkeypatch.setattr("os.cpu_count", lambda count=cores: count)
+        batches.append(gymnasium.make_vec(name, 7_001 if name == KEYS else 25))
+    assert data_equivalence(*(batch.reset(seed=2) for batch in batches))
+    for actions in np.random.default_rng(0).integers(9, size=(20, batches[0].num_envs)):
+        assert data_equivalence(*(batch.step(actions) for batch in batches))

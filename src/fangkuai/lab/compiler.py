@@ -25,25 +25,28 @@ SOURCES = ("engine/kernel/*.py", "bot/features.py", "lab/*.py")
 _one_at_a_time = Lock()
 
 
-def compiled(function: Callable[..., Any], layout: Layout, brief: bool = False) -> Callable[..., Any]:
+def compiled(
+    function: Callable[..., Any], layout: Layout, brief: bool = False, frees_gil: bool = False
+) -> Callable[..., Any]:
     """A function as machine code, for the types in its annotations. It may call the others in its module.
 
     Pass the array that `layout` packs for each dataclass, and an array for each tuple. Nothing is checked.
-    A `brief` function makes no list or array and keeps the GIL, which makes a call to it much cheaper.
+    A `brief` function makes no list or array and keeps the GIL, unless it `frees_gil`. That makes a call
+    to it much cheaper.
     """
     with _one_at_a_time:
-        return _compile(function, layout, brief)
+        return _compile(function, layout, brief, frees_gil or not brief)
 
 
 @cache
-def _compile(function: FunctionType, layout: Layout, brief: bool) -> Callable[..., Any]:
+def _compile(function: FunctionType, layout: Layout, brief: bool, frees_gil: bool) -> Callable[..., Any]:
     home = sys.modules[function.__module__]
     for module in (field, garbage, moves, randomizer, reach, scoring, features, setting, home):
         _admit(module)
     # Numba names a cache file after the function, and does not notice a change in those that it calls.
     twin = FunctionType(function.__code__, function.__globals__)
-    twin.__qualname__ = f"{function.__name__}_{layout}_{brief}_{digest()}"
-    dispatcher = numba.njit(nogil=not brief, _nrt=not brief, error_model="numpy", no_cfunc_wrapper=True)(twin)
+    twin.__qualname__ = f"{function.__name__}_{layout}_{brief}_{frees_gil}_{digest()}"
+    dispatcher = numba.njit(nogil=frees_gil, _nrt=not brief, error_model="numpy", no_cfunc_wrapper=True)(twin)
     with suppress(RuntimeError):  # Neither the package's folder nor the user's cache can be written.
         dispatcher.enable_caching()
     parameters = inspect.signature(function).parameters.values()

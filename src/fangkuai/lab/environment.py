@@ -1,9 +1,7 @@
 """Gymnasium's two interfaces, for one game and for a batch, around a compiled step."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from operator import index
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from gymnasium import Env, spaces
@@ -12,75 +10,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from ..engine.kernel import randomizer
 from ..engine.kernel.state import State
-from ..game import Mode
-from ..modes import Rules
-from ..schema import invalid
-from .compiler import compiled
-from .layout import Layout, places
+from ..game import fresh_seed
+from ..schema import invalid, whole
+from .games import Games, Observation, Task
 from .render import PAINTERS
-from .setting import PIECE, Setting, playable
 
-Observation = dict[str, NDArray[Any]]
 METADATA = {"render_modes": list(PAINTERS), "render_fps": 15}
 MOST_GAMES = 1_000_000
-
-
-class Task:
-    """What sets an environment apart: its spaces, and its step for one game and for many.
-
-    A step takes the state, the setting, the arrays of the observation in their order here, and the action.
-    It begins a game that has not begun, and then ignores the action.
-    """
-
-    step_one: ClassVar[Callable[..., Any]]
-    step_many: ClassVar[Callable[..., Any]]
-    brief: ClassVar[bool] = False
-
-    def __init__(self, mode: Mode, reward: str, gravity: bool, actions: int) -> None:
-        self.rules: Rules = playable(mode)
-        self.setting = Setting.of(self.rules, reward, gravity)
-        self.actions = actions
-        t, kinds = self.rules.tables, len(self.rules.shapes)
-        rows = min(t.rows, t.height + max(0, self.rules.spawn_above))
-        highest = np.array([kinds, 3, kinds, 1] + [kinds] * self.rules.previews, np.uint8)
-        self.parts: dict[str, spaces.Space[Any]] = {
-            "board": spaces.Box(0, PIECE, (rows, t.width), np.uint8),
-            "pieces": spaces.Box(0, highest, dtype=np.uint8),
-        }
-
-
-class Games:
-    """The states of some games, and the arrays that a step writes their observations to.
-
-    A single game has the shape `()` and the index `...`.
-    """
-
-    def __init__(self, task: Task, shape: tuple[int, ...], render_mode: str | None) -> None:
-        if render_mode not in (None, *PAINTERS):
-            raise invalid("render_mode", "'ansi', 'rgb_array' or None", render_mode)
-        self.rules = task.rules
-        self.layout = Layout.of(task.rules.tables)
-        self.setting = self.layout.pack(task.setting)
-        self.blank = self.layout.pack(State(0, 0, task.rules.level, task.rules.level))
-        self.stream = places(self.layout, State)["piece_stream"][1]
-        self.states = np.tile(self.blank, (*shape, 1))
-        self.views: Observation = {
-            name: np.zeros((*shape, *(part.shape or ())), part.dtype) for name, part in task.parts.items()
-        }
-
-    def seed(self, game: Any, seed: int) -> None:
-        self.states[game, self.stream] = randomizer.stream(seed, randomizer.PIECE_STREAM)
-
-    def clear(self, games: Any) -> None:
-        """Make some games new. Each goes on with its stream of random numbers."""
-        streams = self.states[games, self.stream].copy()
-        self.states[games] = self.blank
-        self.states[games, self.stream] = streams
-
-    def render(self, game: Any, render_mode: str) -> Any:
-        return PAINTERS[render_mode](self.rules, self.views["board"][game], self.views["pieces"][game])
 
 
 class SingleEnv(Env[Any, Any]):
@@ -92,12 +29,18 @@ class SingleEnv(Env[Any, Any]):
         self.action_space = spaces.Discrete(task.actions)
         self._games = games = Games(task, (), render_mode)
         views = dict(games.views)
-        step = compiled(type(task).step_one, games.layout, task.brief)
-        self._step = partial(step, games.states, games.setting, *views.values())
+        self._step = games.bound_for_one()
         self._board, self._pieces, self._others = views.pop("board"), views.pop("pieces"), views
         self._actions = task.actions
         self._allowed: dict[int, int] = {}
         """Empty until the first reset. One look-up is the cheapest check of both that and an action."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_step": None}  # Machine code does not pickle.
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._step = self._games.bound_for_one()
 
     @property
     def state(self) -> State:
@@ -107,12 +50,14 @@ class SingleEnv(Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
+        start = self._games.start_from(options) if options else None
         if seed is not None or not self._allowed:
             super().reset(seed=seed)
             self._games.seed(..., self.np_random_seed)
             self._allowed = {action: action for action in range(self._actions)}
-        self._games.clear(...)
-        return self.step(0)[0], {}
+        self._games.clear(..., start)
+        observation, *_, info = self.step(0)
+        return observation, info
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         try:
@@ -142,19 +87,31 @@ class BatchEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
-    def __init__(self, task: Task, num_envs: int, render_mode: str | None) -> None:
-        if not isinstance(num_envs, int | np.integer) or not 1 <= num_envs <= MOST_GAMES:
-            raise invalid("num_envs", f"a whole number from 1 to {MOST_GAMES:,}", num_envs)
-        self.rules, self.num_envs, self.render_mode = task.rules, num_envs, render_mode
+    def __init__(
+        self, task: Task, num_envs: int, render_mode: str | None, max_episode_steps: int | None
+    ) -> None:
+        self.rules, self.render_mode = task.rules, render_mode
+        self.num_envs = num_envs = whole("num_envs", num_envs, 1, MOST_GAMES)
+        self._most_steps = (
+            None if max_episode_steps is None else whole("max_episode_steps", max_episode_steps, 1)
+        )
         self.single_observation_space = spaces.Dict(task.parts)
         self.single_action_space = spaces.Discrete(task.actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._games = Games(task, (num_envs,), render_mode)
-        self._step = compiled(type(task).step_many, self._games.layout, task.brief)
-        self._over = np.zeros(num_envs, np.bool)
+        self._step = self._games.bound_for_all()
+        self._ended = np.zeros(num_envs, np.bool)
+        self._steps = np.zeros(num_envs, np.int64)
         self._actions = task.actions
         self._started = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_step": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._step = self._games.bound_for_all()
 
     @property
     def states(self) -> list[State]:
@@ -162,39 +119,70 @@ class BatchEnv(VectorEnv[Observation, NDArray[Any], NDArray[Any]]):
         return [self._games.layout.unpack(State, words) for words in self._games.states]
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """The games get `seed`, `seed + 1` and so on, or each its own from a list."""
-        if options:
-            raise invalid("options", "none, since a batch is reset as a whole", options)
-        if isinstance(seed, Sequence) and len(seed) != self.num_envs:
-            raise invalid("seed", f"a list of {self.num_envs}", len(seed))
-        if seed is not None or not self._started:
-            if not isinstance(seed, Sequence):
-                super().reset(seed=seed)
-                first = self.np_random_seed or 0
-                seed = range(first, first + self.num_envs)
-            for game, each in enumerate(seed):
-                self._games.seed(game, index(each))
-        self._started = True
-        self._over[:] = True
-        return self.step(np.zeros(self.num_envs, np.int64))[0], {}
+        """The games get `seed`, `seed + 1` and so on, or each its own from a list, where None goes on."""
+        given, games = dict(options or {}), self._games
+        chosen = np.asarray(given.pop("reset_mask", np.ones(self.num_envs, np.bool)))
+        if chosen.dtype != np.bool or chosen.shape != (self.num_envs,) or not (self._started or chosen.all()):
+            raise invalid("options.reset_mask", f"{self.num_envs} booleans, all true the first time", chosen)
+        start, seeds = games.start_from(given), self._seeds(seed)
+        for game in chosen.nonzero()[0].tolist():
+            if (each := seeds[game]) is not None:
+                games.seed(game, each)
+        games.clear(chosen, start)
+        # A step begins the new games. The others are then put back as they were.
+        arrays = (games.states, *games.views.values())
+        others = [array[~chosen] for array in arrays]
+        self._step(
+            np.zeros(self.num_envs, np.int64), np.zeros(self.num_envs), np.zeros(self.num_envs, np.bool)
+        )
+        for array, kept in zip(arrays, others, strict=True):
+            array[~chosen] = kept
+        self._started, self._ended[chosen], self._steps[chosen] = True, False, 0
+        return self._observation(), self._info()
 
     def step(
         self, actions: NDArray[Any]
     ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         if not self._started:
             raise ResetNeeded("call reset before step")
-        given, games = np.asarray(actions), self._games
-        whole = given.dtype.kind in "iu" and given.shape == (self.num_envs,)
-        if not (whole and given.min() >= 0 and given.max() < self._actions):
+        given = np.asarray(actions)
+        is_whole = given.dtype.kind in "iu" and given.shape == (self.num_envs,)
+        if not (is_whole and given.min() >= 0 and given.max() < self._actions):
             raise invalid("actions", f"{self.num_envs} whole numbers from 0 to {self._actions - 1}", given)
-        games.clear(self._over.nonzero()[0])
-        rewards = np.zeros(self.num_envs)
-        numbers = np.ascontiguousarray(given, np.int64)
-        self._step(games.states, games.setting, *games.views.values(), numbers, rewards, self._over)
-        observation = {name: array.copy() for name, array in games.views.items()}
-        return observation, rewards, self._over.copy(), np.zeros(self.num_envs, np.bool), {}
+        numbers, anew = np.ascontiguousarray(given, np.int64), self._ended.nonzero()[0]
+        self._steps += 1
+        if len(anew):
+            self._games.clear(anew)
+            self._steps[anew] = 0
+        rewards, over = np.zeros(self.num_envs), np.zeros(self.num_envs, np.bool)
+        truncated = self._truncates(numbers)
+        self._step(numbers, rewards, over)
+        self._ended = over | truncated
+        return self._observation(), rewards, over, truncated, self._info()
+
+    def _truncates(self, actions: NDArray[Any]) -> NDArray[np.bool]:
+        """Which games these actions, which are about to be taken, bring to their last step."""
+        return self._steps >= self._most_steps if self._most_steps else np.zeros(self.num_envs, np.bool)
+
+    def _info(self) -> dict[str, Any]:
+        return {}
+
+    def _observation(self) -> Observation:
+        return {name: array.copy() for name, array in self._games.views.items()}
+
+    def _seeds(self, seed: int | Sequence[int | None] | None) -> Sequence[int | None]:
+        if isinstance(seed, Sequence):
+            if len(seed) != self.num_envs:
+                raise invalid("seed", f"a list of {self.num_envs}", len(seed))
+            seeds = seed if self._started else [fresh_seed() if each is None else each for each in seed]
+            return [None if each is None else whole("seed", each) for each in seeds]
+        if seed is None and self._started:
+            return [None] * self.num_envs
+        super().reset(seed=seed)
+        first = self.np_random_seed or 0
+        return range(first, first + self.num_envs)
 
     def render(self) -> Any:
         mode = self.render_mode

@@ -7,7 +7,8 @@ from ..engine.kernel import moves
 from ..engine.kernel.state import State
 from ..errors import FangkuaiError
 from ..game import Mode
-from .environment import BatchEnv, SingleEnv, Task
+from .environment import BatchEnv, SingleEnv
+from .games import Task
 from .setting import (
     EMPTY,
     Actions,
@@ -84,6 +85,7 @@ class Keys(Task):
     step_one: ClassVar = step_one
     step_many: ClassVar = step_many
     brief = True
+    games_a_thread = 2_048
 
     def __init__(self, mode: Mode, reward: str, gravity: bool) -> None:
         super().__init__(mode, reward, gravity, len(KEYS))
@@ -112,5 +114,6 @@ class KeysVectorEnv(BatchEnv):
         reward: str = "lines",
         gravity: bool = True,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
-        super().__init__(Keys(mode, reward, gravity), num_envs, render_mode)
+        super().__init__(Keys(mode, reward, gravity), num_envs, render_mode, max_episode_steps)

@@ -1,6 +1,6 @@
 """`fangkuai/Placements-v0`: one landing a step, chosen from those that the observation lists."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
@@ -11,7 +11,8 @@ from ..engine.kernel import field, moves, reach
 from ..engine.kernel.state import State
 from ..engine.kernel.tables import Tables
 from ..game import Mode
-from .environment import BatchEnv, SingleEnv, Task
+from .environment import BatchEnv, SingleEnv
+from .games import Games, Observation, Task
 from .setting import (
     Actions,
     Flags,
@@ -37,6 +38,9 @@ HOLD, TURN, X, Y, SPIN, LINES = range(6)
 """The columns of `landings`."""
 LANDINGS_A_COLUMN = 8
 """Room for each piece: twice what it can need where nothing overhangs."""
+MOST_MISSES = 100
+"""So many masked actions in a row truncate an episode."""
+LEFT_OUT = "landings_left_out"
 
 
 def offer(s: State, t: Tables, held: int, count: int, landings: Grid, features: Features) -> int:
@@ -126,15 +130,40 @@ class Placements(Task):
         }
 
 
+def left_out(games: Games, game: Any) -> int:
+    """How many of a game's landings its full list has no room for."""
+    s, t = games.layout.unpack(State, games.states[game]), games.rules.tables
+    count = len(reach.landings(s, t))
+    if moves.hold(s, t) and s.live:
+        count += len(reach.landings(s, t))
+    return count - games.task.actions
+
+
 class PlacementsEnv(SingleEnv):
     def __init__(
         self, mode: Mode = "marathon", reward: str = "lines", render_mode: str | None = None
     ) -> None:
         super().__init__(Placements(mode, reward), render_mode)
+        self._mask, self._misses = self._others["action_mask"], 0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        begun = super().reset(seed=seed, options=options)
+        self._misses = 0
+        return begun
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        offered = self._mask.tobytes()
+        observation, reward, over, _truncated, info = super().step(action)
+        self._misses = 0 if offered[int(action)] else self._misses + 1
+        if self._mask[-1] and (count := left_out(self._games, ...)):
+            info[LEFT_OUT] = count
+        return observation, reward, over, self._misses >= MOST_MISSES and not over, info
 
     def action_masks(self) -> NDArray[np.bool]:
         """The observation's mask, under the name that maskable learners call."""
-        return self._others["action_mask"].astype(np.bool)
+        return self._mask.astype(np.bool)
 
 
 class PlacementsVectorEnv(BatchEnv):
@@ -144,5 +173,22 @@ class PlacementsVectorEnv(BatchEnv):
         mode: Mode = "marathon",
         reward: str = "lines",
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
-        super().__init__(Placements(mode, reward), num_envs, render_mode)
+        super().__init__(Placements(mode, reward), num_envs, render_mode, max_episode_steps)
+        self._masks, self._misses = self._games.views["action_mask"], np.zeros(self.num_envs, np.int64)
+
+    def action_masks(self) -> NDArray[np.bool]:
+        return self._masks.astype(np.bool)
+
+    def _truncates(self, actions: NDArray[Any]) -> NDArray[np.bool]:
+        is_missed = self._masks[np.arange(self.num_envs), actions] == 0
+        self._misses = np.minimum(self._misses + 1, self._steps) * is_missed
+        truncates: NDArray[np.bool] = super()._truncates(actions) | (self._misses >= MOST_MISSES)
+        return truncates
+
+    def _info(self) -> dict[str, Any]:
+        counts = np.zeros(self.num_envs, np.int64)
+        for game in self._masks[:, -1].nonzero()[0]:
+            counts[game] = left_out(self._games, game)
+        return {LEFT_OUT: counts, f"_{LEFT_OUT}": counts > 0} if counts.any() else {}

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.kernel import field, moves, randomizer
+from ..engine.kernel import field, garbage, moves, randomizer
 from ..engine.kernel.state import State
 from ..engine.kernel.tables import Bits, Tables
 from ..errors import FangkuaiError
@@ -22,6 +22,7 @@ Actions = Annotated[NDArray[np.int64], 1]
 Rewards = Annotated[NDArray[np.float64], 1]
 Flags = Annotated[NDArray[np.bool], 1]
 
+REWARDS = ("lines", "score", "attack")
 EMPTY, STACK, PIECE = range(3)
 KIND, TURN, HELD, CAN_HOLD, QUEUE = range(5)
 """The places in the `pieces` of an observation."""
@@ -30,7 +31,8 @@ KIND, TURN, HELD, CAN_HOLD, QUEUE = range(5)
 @dataclass(frozen=True)
 class Setting:
     tables: Tables
-    rewards_score: bool
+    reward: int
+    """Its place in `REWARDS`."""
     falls: bool
     settles: bool
     """Whether a resting piece locks by itself."""
@@ -42,11 +44,11 @@ class Setting:
 
     @classmethod
     def of(cls, rules: Rules, reward: str, gravity: bool) -> "Setting":
-        if reward not in ("lines", "score"):
-            raise invalid("reward", "'lines' or 'score'", reward)
+        if reward not in REWARDS:
+            raise invalid("reward", "'lines', 'score' or 'attack'", reward)
         return cls(
             tables=rules.tables,
-            rewards_score=reward == "score",
+            reward=REWARDS.index(reward),
             falls=gravity and bool(rules.gravity_ms),
             settles=gravity and rules.lock != "manual",
             hard_drop=rules.hard_drop,
@@ -65,7 +67,6 @@ def playable(mode: Mode) -> Rules:
     needs = {
         "a time limit": rules.goal_seconds,
         "a rising floor": rules.rise_seconds,
-        "rubble": rules.rubble,
         "an opponent": rules.rounds,
         "a full well that is swept clean": rules.top_out == "sweep",
     }
@@ -79,21 +80,26 @@ def start_if_new(s: State, t: Tables) -> bool:
     """Bring the first piece, if the game has not begun."""
     if s.live or s.over:
         return False
+    if t.rubble:
+        garbage.add_rubble(s, t)
     moves.begin(s, t)
     moves.spawn(s, t)
     return True
 
 
 def lock_and_spawn(s: State, t: Tables, spin: int) -> None:
-    moves.lock(s, t, spin)
-    if 0 < t.goal_lines <= s.lines:  # Compiled code can hold no `Objective`.
+    full = moves.lock(s, t, spin)[0]
+    if s.rubble and full:
+        garbage.dig(s, t, full)
+        garbage.add_rubble(s, t)
+    if 0 < t.goal_lines <= s.lines or 0 < t.rubble <= s.dug:  # Compiled code can hold no `Objective`.
         s.over = s.won = True
     if not s.over:
         moves.spawn(s, t)
 
 
 def earned(s: State, setting: Setting) -> int:
-    return s.score if setting.rewards_score else s.lines
+    return (s.lines, s.score, s.attack)[setting.reward]
 
 
 def paint_stack(bits: Bits, t: Tables, board: Grid) -> None:

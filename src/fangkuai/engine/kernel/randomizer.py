@@ -47,7 +47,7 @@ def from_bag(s: State, t: Tables) -> int:
 
 def next_kind(s: State, t: Tables) -> int:
     if s.script:
-        kind = (s.script & ORIENTATION_MASK) - 1
+        kind = int(s.script & ORIENTATION_MASK) - 1
         s.script >>= ORIENTATION_BITS
         return kind
     if t.randomizer == BAG:

@@ -25,7 +25,7 @@ class State:
     start_level: Small
     level: Small
     bits: Bits = 0
-    script: int = 0
+    script: Bits = 0
     """Kinds to deal before the randomizer's, each plus one, the first in the low `ORIENTATION_BITS`."""
     runs_out: bool = False
     """Whether nothing is dealt after those."""
