@@ -10,6 +10,7 @@ from player import Player
 from rooms.simulation import MS, QUICK, SECOND, SERVER, Route, give_up, tap
 
 from fangkuai.app import texts
+from fangkuai.app.screens.together import enter_room
 from fangkuai.frontends.terminal.display import Display
 from fangkuai.net.games import offer
 from fangkuai.net.messages import Adjust, Wish
@@ -236,3 +237,16 @@ def test_a_friends_laptop_is_remembered_for_joining_but_not_for_opening_a_room(w
     world.hall = Hall(most_rooms=1)
     settings = person(world.join().link).app.context.settings
     assert (settings.server, settings.open_server) == (SERVER, "")
+
+
+def test_a_tab_that_wakes_after_another_has_finished_the_match_leaves_its_record_whole(
+    world, person, tmp_path
+):
+    host, frozen = playing(world, person)
+    frozen.press("Space"), world.run(SECOND), world.players.remove(frozen)
+    other = Player(tmp_path, frozen.host.store, network=Route(world))
+    world.players.append(other)
+    other.app.follow(enter_room(other.app.context, host.link, token=frozen.app.screen.visit.client.token))
+    world.run(4 * SECOND), give_up(host), world.run(3 * SECOND)
+    frozen.app.close()
+    assert [(record.won, record.players[1].place) for record in other.records] == [(True, 1)]

@@ -175,6 +175,11 @@ class Totals:
             self.spins += times * record.stats.spins
 
 
+def _extent(record: Record) -> tuple[bool, int]:
+    """How much of a match a record has."""
+    return any(player.place for player in record.players), sum(player.time for player in record.players)
+
+
 def _identity(rules: Rules, level: int) -> tuple[dict[str, str], str]:
     """The options and the fingerprint that a game is filed under."""
     mode = namesake(rules)
@@ -210,8 +215,10 @@ class History:
         self.store.write({**together_with, **self.additions([(record, packed)])}, guard)
 
     def put(self, record: Record, recording: Recording) -> None:
-        """Add a game, or replace what was kept of it while it was still going on."""
-        self.store.write(self.additions([(record, documents.pack(recording.dumps()))], self.get(record.id)))
+        """Add a game, or replace what was kept of it. A tab that wakes late and knows less changes nothing."""
+        old = self.get(record.id)
+        if old is None or _extent(old) <= _extent(record):
+            self.store.write(self.additions([(record, documents.pack(recording.dumps()))], old))
 
     def additions(
         self, games: Iterable[tuple[Record, str | None]], replaced: Record | None = None

@@ -51,8 +51,10 @@ class Lobby(PageScreen):
         has_changed, self._shown = visit.state != self._shown, visit.state
         late_keys = self._play.codes if self._play and self._play.is_open else None
         if visit.failure:
-            has_told, self._has_failed = self._has_failed, True
-            return None if has_told else GoHome(late_keys=late_keys or MENU_KEYS)
+            if self._has_failed:
+                return None
+            self._has_failed, self.focus = True, 0
+            return GoHome(late_keys=late_keys or MENU_KEYS)
         if (match := visit.match) and match.rounds:
             is_new_round, self._round = len(match.rounds) != self._round, len(match.rounds)
             is_missed = is_new_round and match.own is not None and late_keys is None
@@ -83,7 +85,7 @@ class Lobby(PageScreen):
         visit, client = self.visit, self.visit.client
         focused = self._places[self.focus] if self.focus < len(self._places) else "main"
         if visit.failure or not (client and client.me and visit.has_come_in):
-            self._places, self.focus = [], self.focus if self._has_failed else 0
+            self._places = []
             return self._failure_page(visit.failure) if visit.failure else self._waiting_page()
         rows: dict[object, Item] = {
             member.number: self._member_row(client, member)
