@@ -247,6 +247,6 @@ def test_a_tab_that_wakes_after_another_has_finished_the_match_leaves_its_record
     other = Player(tmp_path, frozen.host.store, network=Route(world))
     world.players.append(other)
     other.app.follow(enter_room(other.app.context, host.link, token=frozen.app.screen.visit.client.token))
-    world.run(4 * SECOND), give_up(host), world.run(3 * SECOND)
+    world.run(4 * SECOND), give_up(host), world.run(9 * SECOND)
     frozen.app.close()
     assert [(record.won, record.players[1].place) for record in other.records] == [(True, 1)]

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack
+from typing import Any
 
 from ..app import starting
 from ..app.app import App
@@ -68,25 +69,16 @@ def play(arguments: Namespace) -> None:
     if arguments.against is not None and not game.rules.rounds:
         raise FangkuaiError(f"--against needs a mode with attacks, such as versus, and not {game.rules.name}")
     with ExitStack() as running:
-        cast = None
+        rules, bot, rival, guests = game.rules, None, None, dict[str, Any]()
         if arguments.bot is not None or arguments.against is not None:
             from .casting import cast_from
 
-            cast = cast_from(game.rules, arguments.bot, arguments.against, running)
+            rules, bot, rival, guests = cast_from(game.rules, arguments.bot, arguments.against, running)
 
         def begin(app: App) -> None:
             setup, me = game.setup._replace(handling=app.context.settings.handling), starting.me(app.context)
-            if cast:
-                app.context.guests = cast.guests
-                me = cast.first or me
-            session = Session.begin(
-                cast.rules if cast else game.rules,
-                setup,
-                me,
-                arguments.seed is not None,
-                cast and cast.second,
-            )
-            app.follow(Begin(session))
+            app.context.guests.update(guests)
+            app.follow(Begin(Session.begin(rules, setup, bot or me, arguments.seed is not None, rival)))
 
         launch(arguments, begin)
 

@@ -215,7 +215,7 @@ class History:
         self.store.write({**together_with, **self.additions([(record, packed)])}, guard)
 
     def put(self, record: Record, recording: Recording) -> None:
-        """Add a game, or replace what was kept of it. A tab that wakes late and knows less changes nothing."""
+        """Add a game, or replace what was kept of it. A late tab that knows less changes nothing."""
         old = self.get(record.id)
         if old is None or _extent(old) <= _extent(record):
             self.store.write(self.additions([(record, documents.pack(recording.dumps()))], old))
