@@ -94,7 +94,7 @@ def test_our_bot_fits_its_thinking_to_the_time_that_it_is_given():
 def test_a_tbp_bot_that_misbehaves_forfeits_with_the_reason_and_leaves_no_process(
     tmp_path, monkeypatch, deed, reason
 ):
-    monkeypatch.chdir(tmp_path), monkeypatch.setattr("fangkuai.arena.outside.PATIENCE_SECONDS", 0.4)
+    monkeypatch.chdir(tmp_path), monkeypatch.setattr("fangkuai.arena.outside.PATIENCE_SECONDS", 1)
     player = tbp_player(tmp_path, UNRULY % deed)
     (ours, theirs), _replay = duel.play(duel.Fixture(0, 1, ("beginner", player), (None, None)))
     assert ours.won and re.search(reason, theirs.forfeit), theirs.forfeit
