@@ -7,28 +7,12 @@ from typing import Any
 from ..engine.board import Board, Cell
 from ..engine.well import Placement
 from ..errors import FangkuaiError
+from ..formats.centres import NORTH, cells_at
 from ..modes import Rules
 
 COLUMNS, ROWS = 10, 40
 NEEDS = "a TBP bot needs 10 columns, the seven usual pieces, previews and hold"
 ORIENTATIONS = ("north", "east", "south", "west")
-NORTH = {
-    "I": ((-1, 0), (0, 0), (1, 0), (2, 0)),
-    "O": ((0, 0), (0, 1), (1, 0), (1, 1)),
-    "T": ((-1, 0), (0, 0), (0, 1), (1, 0)),
-    "L": ((-1, 0), (0, 0), (1, 0), (1, 1)),
-    "J": ((-1, 0), (-1, 1), (0, 0), (1, 0)),
-    "S": ((-1, 0), (0, 0), (0, 1), (1, 1)),
-    "Z": ((-1, 1), (0, 0), (0, 1), (1, 0)),
-}
-"""Each piece's cells, from its centre."""
-
-
-def cells_at(kind: str, turn: int, x: int, y: int) -> list[Cell]:
-    offsets = list(NORTH[kind])
-    for _ in range(turn):
-        offsets = [(dy, -dx) for dx, dy in offsets]
-    return sorted((x + dx, y + dy) for dx, dy in offsets)
 
 
 def read_move(move: Any) -> tuple[str, list[Cell]]:

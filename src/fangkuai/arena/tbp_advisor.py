@@ -9,6 +9,7 @@ from ..bot.search import Move
 from ..engine.kernel.tables import NEVER
 from ..engine.well import Placement
 from ..errors import FangkuaiError
+from ..formats.centres import NORTH
 from ..game import Game
 from ..modes import Rules
 from ..steps import Steps
@@ -135,7 +136,7 @@ def _legal(game: Game, offered: Any) -> list[Move]:
 
 
 def _has_bag(rules: Rules) -> bool:
-    return rules.randomizer == "bag" and len(rules.tables.deck) == len(tbp.NORTH)
+    return rules.randomizer == "bag" and len(rules.tables.deck) == len(NORTH)
 
 
 def _left_in_bag(game: Game) -> list[str]:

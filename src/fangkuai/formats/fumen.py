@@ -14,6 +14,7 @@ from urllib.parse import unquote
 from ..engine.board import Board
 from ..errors import FangkuaiError
 from ..schema import require
+from .centres import cells_at
 
 MAX_TEXT_LENGTH = 200_000
 MAX_PAGES = 2_000
@@ -31,16 +32,6 @@ _RISE, _MIRROR, _COLOURED, _COMMENT, _NO_LOCK = 1, 2, 4, 8, 16
 _PIECE_BASE = 8  # No piece, or one of the seven.
 _COMMENT_BASE = 96  # Four printable ASCII characters make one five-digit number.
 
-# A piece's cells around its centre when it points up, with y upwards.
-_SHAPES = {
-    "I": ((-1, 0), (0, 0), (1, 0), (2, 0)),
-    "L": ((-1, 0), (0, 0), (1, 0), (1, 1)),
-    "O": ((0, 0), (1, 0), (0, 1), (1, 1)),
-    "Z": ((-1, 1), (0, 1), (0, 0), (1, 0)),
-    "T": ((-1, 0), (0, 0), (1, 0), (0, 1)),
-    "J": ((-1, 1), (-1, 0), (0, 0), (1, 0)),
-    "S": ((-1, 0), (0, 0), (0, 1), (1, 1)),
-}
 _CLOCKWISE_TURNS = (2, 1, 0, 3)
 # For these pieces and turns, the stored position lies beside the centre.
 _CENTRE_SHIFTS = {
@@ -199,10 +190,8 @@ def _place(field: list[int], colour: int, turns: int, position: int) -> None:
     piece = _COLOURS[colour]
     centre_row, centre_column = divmod(position, WIDTH)
     shift_x, shift_y = _CENTRE_SHIFTS.get((piece, turns), (0, 0))
-    for x, y in _SHAPES[piece]:
-        for _ in range(turns):
-            x, y = y, -x
-        row, column = centre_row - shift_y - y, centre_column + shift_x + x
+    for x, y in cells_at(piece, turns, shift_x, shift_y):
+        row, column = centre_row - y, centre_column + x
         if not (0 <= row < HEIGHT and 0 <= column < WIDTH):
             raise _damaged("a piece lies outside the board")
         field[row * WIDTH + column] = colour
