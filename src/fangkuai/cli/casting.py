@@ -24,8 +24,10 @@ def cast_from(rules: Rules, bot: str | None, against: str | None, running: ExitS
     exit_on_sigterm()
 
     def seated(player: str | None) -> Participant | None:
-        if player is None or (level := players.level_of(player)) is not None:
-            return None if player is None else Participant(bot=level)
+        if player is None:
+            return None
+        if (level := players.level_of(player)) is not None:
+            return Participant(bot=level)
         name = players.label_of(player)
         name += " 2" if name in guests else ""
         guests[name] = running.enter_context(players.running(player, rules, shows_errors=False))

@@ -187,6 +187,9 @@ class MatchBegan:
         """The number of each seat's."""
         return [who.number for who in self.players]
 
+    def seat_of(self, member: int) -> int | None:
+        return self.members.index(member) if member in self.members else None
+
 
 @dataclass(frozen=True)
 class RoundBegan:

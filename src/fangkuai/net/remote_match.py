@@ -68,10 +68,15 @@ class RemoteMatch:
         return len(self.rounds) > len(self.results) and not self.is_over
 
     @property
+    def in_play(self) -> OwnMatch | None:
+        """The own game, until it or its round has ended."""
+        return self.own if self.is_on and self.own and not self.own.over else None
+
+    @property
     def is_running(self) -> bool:
         """Whether the own game takes input."""
-        own = self.own
-        return bool(own and self.is_on and self._now >= self.starts_at and not (own.over or own.is_held))
+        own = self.in_play
+        return own is not None and self._now >= self.starts_at and not own.is_held
 
     @property
     def tallies(self) -> list[Tally]:
@@ -136,7 +141,8 @@ class RemoteMatch:
         self, member: int, now: int, flying: Sequence[Attack] = (), elapsed: int = -COUNTDOWN
     ) -> None:
         """Begin the member's game of this round, or go on from where the server has it, as after a reload."""
-        self.seat = self.began.members.index(member) if member in self.began.members else self.seat
+        if (seat := self.began.seat_of(member)) is not None:
+            self.seat = seat
         if self.seat is None or self.own or not self.is_on:
             return
         (log := self.rounds[-1][self.seat]).catch_up()
@@ -153,8 +159,7 @@ class RemoteMatch:
 
     def update(self, now: int) -> None:
         elapsed, self._now = now - max(self._now, self.starts_at), now
-        own = self.own if self.is_on and self.own and not self.own.over else None
-        if own and self.seat is not None and elapsed >= 0:
+        if (own := self.in_play) and self.seat is not None and elapsed >= 0:
             self.reports += [Report(self.seat, event) for _, event in own.advance_round(elapsed)]
         if self.rounds and now >= self._followed_at + self._frame:
             for seat, log in enumerate(self.rounds[-1]):
@@ -166,7 +171,7 @@ class RemoteMatch:
     @property
     def _latest(self) -> int:
         """That the other boards may show: one whose clock trails sees nothing of their future."""
-        return self.own.game.time if self.is_on and self.own and not self.own.over else NEVER
+        return own.game.time if (own := self.in_play) else NEVER
 
     @property
     def due(self) -> int:

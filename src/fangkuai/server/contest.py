@@ -80,12 +80,9 @@ class Contest:
     def has_bots(self) -> bool:
         return bool(self._bots)
 
-    def seat_of(self, member: int) -> int | None:
-        return self.began.members.index(member) if member in self.began.members else None
-
     def brief(self, welcome: Welcome, now: int) -> Welcome:
         """With what a player needs to take up their game."""
-        seat = self.seat_of(welcome.member)
+        seat = self.began.seat_of(welcome.member)
         flying = () if seat is None else tuple(self.referee.flying[seat])
         return replace(welcome, flying=flying, elapsed=now - self.starts_at)
 

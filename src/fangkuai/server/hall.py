@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from ..engine.timed import SECOND
 from ..errors import FangkuaiError
 from ..net import messages
 from ..net.messages import LARGEST_UP, Batch, ChosenGame, Hello, RoomError
 from .occupant import Occupant, Peer, refuse
 from .room import Room
 
-SECOND = 1_000_000
 MOST_ROOMS, MOST_BOTS = 2_000, 64
 SOCKETS_AN_ADDRESS, ROOMS_AN_ADDRESS = 100, 20
 HELLO_TIME = 10 * SECOND

@@ -57,7 +57,7 @@ class Occupant:
         if contest and hello.match == contest.began.number:
             self.heard = min(hello.heard, len(contest.feed))
         elif contest:
-            is_theirs = not contest.is_over or contest.seat_of(self.member.number) is not None
+            is_theirs = not contest.is_over or contest.began.seat_of(self.member.number) is not None
             self.heard = 0 if is_theirs else len(contest.feed)
 
     def tell(self, notices: dict[str, str], contest: Contest | None, now: int) -> None:

@@ -125,7 +125,7 @@ class Room:
         """Raises `FangkuaiError` at one for which its sender must be put out."""
         self._now, member = now, occupant.member
         if isinstance(message, Batch):
-            if (contest := self._playing) and (seat := contest.seat_of(member.number)) is not None:
+            if (contest := self._playing) and (seat := contest.began.seat_of(member.number)) is not None:
                 contest.take(seat, message, now)
                 if contest.is_urgent:
                     self._flush()
@@ -185,7 +185,7 @@ class Room:
                 self._unseat(member)
 
     def _unseat(self, member: Member) -> None:
-        if (contest := self._playing) and (seat := contest.seat_of(member.number)) is not None:
+        if (contest := self._playing) and (seat := contest.began.seat_of(member.number)) is not None:
             contest.withdraw(seat, self._now)
 
     # Time
@@ -215,7 +215,9 @@ class Room:
         if (contest := self.contest) and contest.is_over and not self._is_counted:
             self._is_counted, self._active_at = True, self._now
             for member in self.members:
-                member.wins += contest.winner is not None and contest.winner == contest.seat_of(member.number)
+                member.wins += contest.winner is not None and contest.winner == contest.began.seat_of(
+                    member.number
+                )
         roster = self.roster
         if len(roster.players) > 1 and not roster.awaited:
             self.contest = Contest(next(self._matches), self.game, roster.players, self._now)

@@ -1,5 +1,7 @@
 """A room's match on screen, for a player or a spectator. Nothing here can pause it."""
 
+from typing import NamedTuple
+
 from ...engine.events import Locked
 from ...match.places import winner_of
 from ...match.round import Report
@@ -23,6 +25,11 @@ from .settings import SettingsHome
 
 BEAT = COUNTDOWN // 3
 GO_TIME, RISING_NOTE_TIME = 400_000, 5_000_000
+
+
+class Inputs(NamedTuple):
+    controls: Controls
+    fingers: Fingers
 
 
 def ask_to_leave(context: Context, visit: Visit) -> Next:
@@ -49,7 +56,7 @@ class RoomPlay(Screen):
         self.boards = RoomBoards(context, visit.client, match)
         self._own: OwnMatch | None = None
         self._controls: Controls | None = None
-        self._hands: tuple[Controls, Fingers] | None = None
+        self._inputs: Inputs | None = None
         """While the player has a game to play."""
         self._is_watched = self._has_started = False
         self._banner = ""
@@ -60,14 +67,14 @@ class RoomPlay(Screen):
 
     def enter(self) -> None:
         self._is_watched = True
-        if self._own and self._hands:
+        if self._own and self._inputs:
             self._own.game.handling = self.context.settings.handling
 
     def leave(self) -> None:
         self._is_watched = False
-        if self._hands:
-            self._hands[0].let_all_go()
-            self._hands[1].let_go()
+        if self._inputs:
+            self._inputs.controls.let_all_go()
+            self._inputs.fingers.let_go()
         self.visit.keep_unwatched()
 
     def close(self) -> None:
@@ -79,16 +86,16 @@ class RoomPlay(Screen):
         match, own = self.match, self.match.own
         if own is not self._own:
             self._take_up(own)
-        if self._hands and not (own and match.is_on and not own.over):
-            self._hands = None
+        if self._inputs and not match.in_play:
+            self._inputs = None
             self.refresh()
         self.boards.update()
         self._hear([match.reports.popleft() for _ in range(len(match.reports))])
-        if self._hands and match.is_running:
+        if self._inputs and match.is_running:
             if not self._has_started:
                 self._has_started = True
-                self._hear_own(self._hands[0].press_ready(match.starts_at))
-            self._hear_own(self._hands[1].act())
+                self._hear_own(self._inputs.controls.press_ready(match.starts_at))
+            self._hear_own(self._inputs.fingers.act())
         if (banner := self._words_over()) != self._banner:
             self._banner = banner
             self.context.outbox.play_sound(*self._sounds_of(banner))
@@ -105,18 +112,18 @@ class RoomPlay(Screen):
         self._client.think()
 
     def _take_up(self, own: OwnMatch | None) -> None:
-        self._own, self._hands, self._has_started = own, None, False
+        self._own, self._inputs, self._has_started = own, None, False
         if own:
             own.game.handling = self.context.settings.handling
             controls = self._controls = Controls(self.context, own, [0], in_room=True)
             controls.hold_all_ready(list(self.context.keys.down))
-            self._hands, self.codes = (controls, Fingers(self.context, own, 0)), controls.codes
+            self._inputs, self.codes = Inputs(controls, Fingers(self.context, own, 0)), controls.codes
         self.refresh()
 
     def _hear(self, reports: list[Report]) -> None:
         self.boards.note(reports)
-        if self._hands and any(seat == self.match.seat and type(e) is Locked for seat, e in reports):
-            self._hands[1].let_go()  # What is left of a gesture was meant for the last piece.
+        if self._inputs and any(seat == self.match.seat and type(e) is Locked for seat, e in reports):
+            self._inputs.fingers.let_go()  # What is left of a gesture was meant for the last piece.
 
     def _hear_own(self, reports: list[Report]) -> None:
         self._hear([Report(self.match.seat or 0, event) for _seat, event in reports])
@@ -127,8 +134,8 @@ class RoomPlay(Screen):
         return Open(RoomMenu(self.context, self))
 
     def press(self, key: Press) -> Next | None:
-        if self._hands:
-            found = self._hands[0].read(key)
+        if self._inputs:
+            found = self._inputs.controls.read(key)
             return found and self._command(found[1], (key.code, key.pad))
         command = None if key.repeat else self.shortcut(key, ("pause", "left", "right"))
         if command in ("left", "right"):
@@ -137,30 +144,30 @@ class RoomPlay(Screen):
         return self.back() if is_menu else None
 
     def release(self, code: str, pad: int | None) -> None:
-        if self._hands:
-            self._hands[0].let_go((code, pad))
+        if self._inputs:
+            self._inputs.controls.let_go((code, pad))
 
     def control(self, command: str, down: bool) -> Next | None:
         if down:
             self.context.outbox.buzzes = self.context.settings.buzz
             return self._command(command, command)
-        if self._hands:
-            self._hands[0].let_go(command)
+        if self._inputs:
+            self._inputs.controls.let_go(command)
         return None
 
     def touch(self, finger: int, phase: Touch, x: float, y: float) -> None:
-        if self._hands:
-            self._hear_own(self._hands[1].touch(finger, phase, x, y, self.match.is_running))
+        if self._inputs:
+            self._hear_own(self._inputs.fingers.touch(finger, phase, x, y, self.match.is_running))
         elif phase == "down":
             self.boards.follow_next(1)
 
     def _command(self, command: str, source: object) -> Next | None:
         if command in ("pause", "menu"):
             return self.back()
-        if self._hands and command in ACTIONS and not self._has_started:
-            self._hands[0].hold_ready(0, command, source)
-        elif self._hands and command in ACTIONS and self.match.is_running:
-            self._hear_own(self._hands[0].act(0, ACTIONS[command], source))
+        if self._inputs and command in ACTIONS and not self._has_started:
+            self._inputs.controls.hold_ready(0, command, source)
+        elif self._inputs and command in ACTIONS and self.match.is_running:
+            self._hear_own(self._inputs.controls.act(0, ACTIONS[command], source))
         return None
 
     # What shows
@@ -171,7 +178,9 @@ class RoomPlay(Screen):
             Hint(f"{key_for('left')} {key_for('right')}", _("Another player")),
             Hint(key_for("pause"), _("Options")),
         )
-        self._hints = self._hands[0].hints() if self._hands else watching[len(self.match.participants) < 3 :]
+        self._hints = (
+            self._inputs.controls.hints() if self._inputs else watching[len(self.match.participants) < 3 :]
+        )
         # They stay between rounds, so that the board does not jump.
         self._buttons = (menu, *(self._controls.buttons()[1:] if self._controls else ()))
 
@@ -189,9 +198,9 @@ class RoomPlay(Screen):
         if not match.is_on:
             winner = winner_of(match.results[-1]) if len(match.results) == len(match.rounds) else None
             return wording.round_won(self.boards.names, winner, max(match.wins) >= match.rules.rounds)
-        if self._hands and match.own and match.own.is_held:
+        if self._inputs and match.own and match.own.is_held:
             return _("Reconnecting...")
-        if not self._hands and any(game.time for game in match.games):
+        if not self._inputs and any(game.time for game in match.games):
             return ""
         return str(-(-left // BEAT)) if left > 0 else _("Go") if left > -GO_TIME else ""
 
@@ -207,7 +216,7 @@ class RoomPlay(Screen):
             return ""
         if not client.is_in:
             return _("Reconnecting...")
-        if not (self._hands and match.own):
+        if not (self._inputs and match.own):
             is_late = match.seat is None and client.me and not client.me.watching
             if match.seat is not None and match.games[match.seat].has_resigned:
                 return "" if client.me and client.me.watching else _("You were away too long for this round")
@@ -218,7 +227,7 @@ class RoomPlay(Screen):
         if 0 < rises_at < game.time < rises_at + RISING_NOTE_TIME:
             return _("The floor is rising")
         is_new = self.context.keys.device == "touch" and len(match.rounds) == 1 and game.pieces < 3
-        return self._hands[1].hint if is_new else ""
+        return self._inputs.fingers.hint if is_new else ""
 
 
 class RoomMenu(PageScreen):
